@@ -95,6 +95,13 @@ describe('severity', () => {
     );
   });
 
+  it('does not call a rule gone when only its spelling has changed', () => {
+    const { summary } = diffRobots(forAll('disalow: /a'), forAll('Disallow: /a', 'Allow: /a/b'), {
+      crawlers: ['Googlebot'],
+    });
+    expect(summary).toBe('Newly open to Googlebot: `Allow: /a/b`');
+  });
+
   it('leaves out a harm that the old file had too', () => {
     const before = file('User-agent: *', 'Disallow: /', 'User-agent: Yandex', 'Allow: /');
     expect(diffRobots(before, forAll('Disallow: /'))).toMatchObject({

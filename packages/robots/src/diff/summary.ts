@@ -2,8 +2,8 @@ import { effectOf } from '../explain/effect.ts';
 import type { Robots } from '../file/robots.ts';
 import type { Comparison } from '../harms/history.ts';
 import { counted, listOf, printable, quote } from '../prose.ts';
-import { rulesFor } from '../rules/rule-set.ts';
-import { cite, type Citation } from '../rules/verdict.ts';
+import { rulesFor, type RuleSet } from '../rules/rule-set.ts';
+import type { Citation } from '../rules/verdict.ts';
 import type { RobotsDiff } from './diff-robots.ts';
 import type { DirectiveChange } from './directive-changes.ts';
 import type { KnownList, OutcomeGroup } from './groups.ts';
@@ -46,12 +46,11 @@ function describe(group: OutcomeGroup, { baseline, current }: Comparison): strin
   if (group.before === 'closed' && group.after !== 'closed') return `The site is no longer closed to ${whom}`;
 
   const [crawler = '*'] = group.crawlers;
-  const linesOf = (file: Robots): Set<string> =>
-    new Set(rulesFor(file, crawler).rules.map(({ directive }) => cite(directive).text));
-  const [old, kept] = [linesOf(baseline), linesOf(current)];
+  const isGone = (line: Citation): boolean => !isKept(line, baseline, rulesFor(current, crawler));
+  const isOld = (line: Citation): boolean => isKept(line, current, rulesFor(baseline, crawler));
   const rulesBehind = (way: 'blocked' | 'opened'): string => {
     const lines = group[way].map(({ before, after }) =>
-      before && !kept.has(before.text) && (way === 'opened' || after === null || old.has(after.text))
+      before && isGone(before) && (way === 'opened' || after === null || isOld(after))
         ? `${quoteLine(before)} is gone`
         : quoteLine(after ?? before),
     );
@@ -66,6 +65,14 @@ function describe(group: OutcomeGroup, { baseline, current }: Comparison): strin
   if (blocked) return `Newly blocked for ${whom}: ${blocked}${opened && `; newly open: ${opened}`}`;
   if (opened) return `Newly open to ${whom}: ${opened}`;
   return `The rules for ${whom} changed, and are too complex to compare in full`;
+}
+
+/** Whether a rule of one file is among the rules that a crawler has in the other. */
+function isKept({ line }: Citation, file: Robots, other: RuleSet): boolean {
+  const cited = file.directives.find((directive) => directive.line === line);
+  return other.rules.some(
+    ({ directive }) => directive.value === cited?.value && directive.field === cited.field,
+  );
 }
 
 const quoteLine = (line: Citation | null): string => quote(printable(line?.text ?? '', SHOWN_TEXT));

@@ -8,12 +8,13 @@ export const END = '\n';
 /** Stands in a path for any text. It starts a comment, so no rule can contain it. */
 export const GAP = '#';
 
-const ORDINARY = /^\/[\w!$&(-)+-/:;=?@~]*$/;
+/** With no `$` at its end, and no dot after a slash. */
+const PLAIN = /^(?:\/(?!\.)[\w!$&(-)+-.:;=?@~]*)+(?<!\$)$/;
 const DOUBTFUL = /[^\w!$&(-/:;=?@~\n]|\/\./;
 
 /** Whether a pattern is its own shape, with nothing in it to escape. */
 export function isPlain(pattern: string): boolean {
-  return ORDINARY.test(pattern) && !pattern.endsWith('$') && !pattern.includes('/.');
+  return PLAIN.test(pattern);
 }
 
 /** The shape of an escaped pattern, or null if no URL can match it. */
