@@ -52,7 +52,8 @@ export async function checkSite(
     const judged = isOffline ? 'offline' : await judgeSite(context, lease, { answers, manual, patient });
     if (judged === 'gone') break;
     if (judged === 'offline' || judged === 'busy') {
-      await releaseLeases(db, [lease], EXCUSED_SECONDS);
+      // With jitter, a backlog comes back a little at a time.
+      await releaseLeases(db, [lease], EXCUSED_SECONDS * (judged === 'busy' ? 0.5 + Math.random() : 1));
       return 'checked';
     }
 

@@ -5,6 +5,8 @@ import { createJudge } from './judging.ts';
 const SMALL = { urls: 10, fileBytes: 100 };
 const MANY_URLS = { urls: 50_000, fileBytes: 100 };
 
+const stateOf = (waiting) => Promise.race([waiting, nextLoop('waiting')]);
+
 /** Gives a function that queues a check, and the names of those that have been let load their sites. */
 function setUp() {
   const judge = createJudge(new URL('../../../cli/dist/judge.js', import.meta.url));
@@ -40,9 +42,16 @@ it('lets no backlog of large files hold up other sites, in its own workspace or 
 it("turns a large file away once 128 MiB of its workspace's are waiting", async () => {
   const { queue } = setUp();
   const body = new Uint8Array(5 * 1024 * 1024);
-  const stateOf = (waiting) => Promise.race([waiting, nextLoop('waiting')]);
   for (let n = 0; n < 25; n++) void queue(n, 'a', SMALL, { body });
   expect(await stateOf(queue('last', 'a', SMALL, { body }))).toBe('waiting');
   expect(await stateOf(queue('too many', 'a', SMALL, { body }))).toBe('busy');
   expect(await stateOf(queue('other', 'b', SMALL, { body }))).toBe('waiting');
+});
+
+it('keeps a hundred of a thousand large sites waiting, and still takes a small or a confirmed one', async () => {
+  const { queue } = setUp();
+  const states = await Promise.all(Array.from({ length: 1000 }, (_, n) => stateOf(queue(n, 'a', MANY_URLS))));
+  expect(states.filter((state) => state === 'waiting')).toHaveLength(100);
+  expect(await stateOf(queue('small', 'a', SMALL))).toBe('waiting');
+  expect(await stateOf(queue('confirmed', 'a', MANY_URLS, { fetches: 2 }))).toBe('waiting');
 });

@@ -8,7 +8,7 @@ export type Judgement = ReturnType<typeof judge>;
 export interface Judge {
   /**
    * Runs `use` when a check's turn comes. It is then that the check loads its site, so one that waits holds
-   * little. `busy` if too many large files of the workspace are waiting already.
+   * little. `busy` if its lane is full: the rest of a backlog waits in the schedule, where it holds nothing.
    */
   inTurn<Result>(
     check: Pick<Lease, 'workspaceId'> & { answers: Answer[]; size: Size; manual: boolean },
@@ -27,8 +27,9 @@ const THREADS = 4;
 /** How many sites are in memory at once. The next is loaded while one is judged. */
 const MOST_LOADED = 16;
 const SMALL = 'small';
-/** The most that the answers of one workspace's waiting checks may hold. */
+/** How much may be waiting to be judged in one lane. In URLs, that is 100 full sitemaps or about a minute's work. */
 const MOST_BYTES_WAITING = 128 * 1024 * 1024;
+const BYTES_PER_URL = 27;
 
 /**
  * Judges on other threads, since a file can be built to take seconds. A workspace has a lane each for large files,
@@ -46,26 +47,27 @@ export function createJudge(threadFile: URL): Judge {
   const turns = createFairQueue(THREADS, () => 1);
   const bytesWaiting = new Map<string, number>();
 
-  function hold(workspaceId: string, bytes: number): void {
-    const total = (bytesWaiting.get(workspaceId) ?? 0) + bytes;
-    if (total > 0) bytesWaiting.set(workspaceId, total);
-    else bytesWaiting.delete(workspaceId);
+  function hold(lane: string, bytes: number): void {
+    const total = (bytesWaiting.get(lane) ?? 0) + bytes;
+    if (total > 0) bytesWaiting.set(lane, total);
+    else bytesWaiting.delete(lane);
   }
 
   return {
     async inTurn({ workspaceId, answers, size, manual }, use) {
-      const bytes = Math.max(...answers.map(({ body }) => body.length));
-      const isLarge = Math.max(bytes, size.fileBytes) > LARGE_BYTES;
+      const fileBytes = Math.max(...answers.map(({ body }) => body.length));
+      const isLarge = Math.max(fileBytes, size.fileBytes) > LARGE_BYTES;
+      const lane = `${workspaceId} ${isLarge ? 'large file' : size.urls > MANY_URLS ? 'many URLs' : SMALL}`;
       // A check that has been confirmed goes first, or the first alert would wait for every site to be looked at.
       const urgent = manual || answers.length > 1;
-      if (isLarge && !urgent && (bytesWaiting.get(workspaceId) ?? 0) > MOST_BYTES_WAITING) return 'busy';
-      const lane = `${workspaceId} ${isLarge ? 'large file' : size.urls > MANY_URLS ? 'many URLs' : SMALL}`;
-      hold(workspaceId, bytes);
+      if (!urgent && (bytesWaiting.get(lane) ?? 0) > MOST_BYTES_WAITING) return 'busy';
+      const bytes = fileBytes + size.urls * BYTES_PER_URL;
+      hold(lane, bytes);
       try {
         const judge = (check: Check): Promise<Judgement> => turns.run(lane, () => threads.run(check));
         return await loaded.run(lane, () => use(judge), { urgent });
       } finally {
-        hold(workspaceId, -bytes);
+        hold(lane, -bytes);
       }
     },
     describeArchived: (archiving) =>
