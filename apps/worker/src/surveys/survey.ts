@@ -46,11 +46,10 @@ export function createSurveyor(shared: Context): Surveyor {
       await surveyNewSections(visit);
     }
     if (twinFilesAreDue(visit.survey, context.now())) await surveyTwinFiles(visit);
-    await context.queueDbWork(async () => {
+    await context.queueDbWork(() => {
       const now = context.now();
-      const { hasUnfinishedPass } = (await loadSurvey(db, siteId)) ?? {};
-      const dueBy = hasUnfinishedPass ? new Date(now.getTime() + SITEMAP_PAUSE_MS) : nextHourAt(siteId, now);
-      await scheduleSurvey(db, siteId, dueBy, now);
+      const continueBy = new Date(now.getTime() + SITEMAP_PAUSE_MS);
+      return scheduleSurvey(db, siteId, { dueBy: nextHourAt(siteId, now), continueBy }, now);
     });
   }
 

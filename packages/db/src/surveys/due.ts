@@ -31,11 +31,20 @@ export async function claimSurveys(
     .returning({ siteId: surveys.siteId, workspaceId: sites.workspaceId });
 }
 
-/** Sets the next survey, unless the site was paused, or made due again, while this one ran. */
-export async function scheduleSurvey(db: Db, siteId: string, dueBy: Date, now: Date): Promise<void> {
+/**
+ * Sets the next survey, unless the site was paused, or made due again, while this one ran. `continueBy` applies
+ * instead of `dueBy` while its sitemaps are only partly read.
+ */
+export async function scheduleSurvey(
+  db: Db,
+  siteId: string,
+  { dueBy, continueBy }: Record<'dueBy' | 'continueBy', Date>,
+  now: Date,
+): Promise<void> {
+  const latest = sql`case when ${surveys.sitemapPass} is null then ${dueBy.toISOString()} else ${continueBy.toISOString()} end`;
   await db
     .update(surveys)
-    .set({ dueAt: sql`least(${surveys.pagesDueAt}, ${dueBy.toISOString()})` })
+    .set({ dueAt: sql`least(${surveys.pagesDueAt}, (${latest})::timestamptz)` })
     .where(and(eq(surveys.siteId, siteId), not(lte(surveys.dueAt, now))));
 }
 

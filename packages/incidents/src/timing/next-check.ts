@@ -1,5 +1,7 @@
 /** A server cannot put off the watch for longer than this. */
 const LONGEST_RETRY_AFTER_SECONDS = 3600;
+const LONGEST_SLOT_MS = 5000;
+const FEWEST_SLOTS = 10;
 
 export interface Pace {
   siteId: string;
@@ -10,10 +12,14 @@ export interface Pace {
   recheckAt: Date | null;
 }
 
-/** Each site has its own moment in the interval, taken from its random id, so checks stay spread out. */
+/**
+ * Each site has its own offset in the interval, taken from its random id, so checks stay spread out. Offsets are
+ * whole slots: the sites of one slot are claimed and stored together, which costs far less than one by one.
+ */
 function nextTurn({ siteId, intervalSeconds }: Pace, now: number): number {
   const interval = intervalSeconds * 1000;
-  const phase = Number.parseInt(siteId.slice(0, 8), 16) % interval;
+  const slot = Math.min(LONGEST_SLOT_MS, interval / FEWEST_SLOTS);
+  const phase = Math.floor((Number.parseInt(siteId.slice(0, 8), 16) % interval) / slot) * slot;
   return now + interval - ((now - phase) % interval);
 }
 

@@ -31,6 +31,16 @@ describe('the next check', () => {
     expect(Math.min(...perMinute)).toBeGreaterThan(500);
   });
 
+  it.each([
+    [300, 60],
+    [60, 12],
+    [10, 10],
+  ])('gathers the sites of a %i s interval into %i batches', (intervalSeconds, batches) => {
+    const ids = Array.from({ length: 3000 }, (_, n) => (n * 1_234_567).toString(16).padStart(8, '0'));
+    const times = ids.map((siteId) => +nextCheckAt({ ...pace, siteId, intervalSeconds }, NOW));
+    expect(new Set(times).size).toBe(batches);
+  });
+
   it('is a whole interval after check-now', () => {
     expect(wait(nextCheckAt({ ...pace, manual: true }, NOW))).toBe(300);
   });
