@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { sql } from 'drizzle-orm';
 import { POSTGRES_BIN } from '../support/postgres.ts';
 import { startBare, urlwatchChecksPerSecond } from './service/peers.ts';
-import { dueFrom, HARDWARE, prepare } from './service/rig.ts';
+import { dueFrom, HARDWARE, prepare, SLOT_SECONDS } from './service/rig.ts';
 
 const INTERVAL_SECONDS = 60;
 /** As many as the worker begins at once. */
@@ -14,6 +14,7 @@ const { values } = parseArgs({
   options: {
     sites: { type: 'string', default: '3000' },
     seconds: { type: 'string', default: '20' },
+    minutes: { type: 'string', default: '1' },
     embedded: { type: 'boolean', default: !POSTGRES_BIN },
     only: { type: 'string' },
   },
@@ -45,9 +46,11 @@ async function measure(processes, warmUpSeconds, measuredSeconds) {
 async function measureCost(rig) {
   await rig.withDb((db) => db.execute(dueFrom(0)));
   const worker = await rig.start(role);
-  const pace = { sites, perSecond: sites / INTERVAL_SECONDS };
+  const batch = { size: (sites * SLOT_SECONDS) / INTERVAL_SECONDS, seconds: SLOT_SECONDS };
+  const pace = { sites, batch, atOnce: AT_ONCE };
   const peers = [false, true].map((resume) => startBare(rig.farm, { ...pace, resume }));
-  const [check, full, resumed] = await measure([worker, ...peers], INTERVAL_SECONDS + 5, INTERVAL_SECONDS);
+  const span = Number(values.minutes) * INTERVAL_SECONDS;
+  const [check, full, resumed] = await measure([worker, ...peers], span + SLOT_SECONDS, span);
   return {
     cpuMsPerCheck: round(check.ms),
     postgresCpuMsPerCheck: values.embedded ? null : round(check.postgresMs),

@@ -6,8 +6,8 @@ import { connect, createSecureContext } from 'node:tls';
 import { DOMAIN } from './certificates.ts';
 import './key-exchange.js';
 
-/** With `perSecond` it keeps that pace, a second's fetches together as the worker has them. Else `atOnce` run flat out. */
-const { port, sites, resume, perSecond, atOnce } = JSON.parse(process.argv[2]);
+/** It makes `atOnce` fetches at a time: a `batch` of `size` every so many `seconds` as the worker does, or else flat out. */
+const { port, sites, resume, batch, atOnce } = JSON.parse(process.argv[2]);
 const secureContext = createSecureContext();
 const sessions = new Map();
 let [next, fetches] = [0, 0];
@@ -37,9 +37,15 @@ process.on('message', () => {
   process.send({ at: performance.now() / 1000, checks: fetches, cpuSeconds: (user + system) / 1e6 });
 });
 
-const times = (length, run) => Promise.all(Array.from({ length }, run));
-if (perSecond) while (process.connected) await Promise.all([times(perSecond, fetchNext), sleep(1000)]);
-else
-  await times(atOnce, async () => {
-    while (process.connected) await fetchNext();
-  });
+async function fetchWhile(more) {
+  const loop = async () => {
+    while (more()) await fetchNext();
+  };
+  await Promise.all(Array.from({ length: atOnce }, loop));
+}
+
+if (!batch) await fetchWhile(() => process.connected);
+while (process.connected) {
+  const end = next + batch.size;
+  await Promise.all([fetchWhile(() => next < end), sleep(batch.seconds * 1000)]);
+}

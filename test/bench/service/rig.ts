@@ -14,6 +14,9 @@ import { DOMAIN, writeCertificates } from './certificates.ts';
 const KEY_EXCHANGE = new URL('key-exchange.js', import.meta.url);
 const TOKEN = 'the-benchmark-reads-metrics';
 
+/** The worker's checks fall due in batches, this far apart. */
+export const SLOT_SECONDS = 5;
+
 export const HARDWARE = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`;
 
 async function startFarm(folder) {
@@ -44,16 +47,16 @@ const copyFirstCheck = (firstOrigin) => [
    (select pages, assets, sections, pages_at - interval '30 minutes', sitemap_paths, sitemap_count,
       replace(sitemaps::text, '${firstOrigin}', (select origin from sites where id = surveys.site_id))::jsonb, sitemaps_at, sitemaps_at
     from surveys first where site_id = (select id from sites where origin = '${firstOrigin}')),
-   due_at = now() + random() * interval '1 hour'`,
+   due_at = date_bin('${SLOT_SECONDS} seconds', now() + random() * interval '1 hour', 'epoch')`,
   'update surveys set pages_due_at = due_at',
   'vacuum full schedule, sites, versions',
   'vacuum analyze',
 ];
 
-/** Sets each site's next check to its own moment in the interval that begins `secondsAgo` back. */
+/** Sets each site's next check to its own slot in the interval that begins `secondsAgo` back. */
 export const dueFrom = (secondsAgo) => `
   update schedule set leased_until = null, ticket = null, running = false, due_at = to_timestamp((start + mod(mod(phase - start, span) + span, span)) / 1000.0)
-  from (select id, ('x' || left(id::text, 8))::bit(32)::bigint as phase, interval_seconds * 1000::bigint as span,
+  from (select id, ('x' || left(id::text, 8))::bit(32)::bigint / ${SLOT_SECONDS * 1000} * ${SLOT_SECONDS * 1000} as phase, interval_seconds * 1000::bigint as span,
     (extract(epoch from now()) * 1000)::bigint - ${secondsAgo * 1000} as start from sites) turn where turn.id = site_id`;
 
 /** The processor time of a server and all its processes, from Linux's /proc. */
