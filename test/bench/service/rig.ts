@@ -61,7 +61,14 @@ export const dueFrom = (secondsAgo) => `
 
 /** The processor time of a server and all its processes, from Linux's /proc. */
 function secondsOfServer(pid) {
-  const fields = (of) => readFileSync(`/proc/${of}/stat`, 'utf8').split(') ')[1].split(' ');
+  const fields = (of) => {
+    try {
+      return readFileSync(`/proc/${of}/stat`, 'utf8').split(') ')[1].split(' ');
+    } catch {
+      // A process that has just ended is counted with its parent.
+      return [];
+    }
+  };
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
   return [pid, ...children]
     .flatMap((each) => fields(each).slice(11, 15))

@@ -96,13 +96,13 @@ const newIds = (): Check['newIds'] =>
 
 async function judgeSite(
   context: Context,
-  { siteId, workspaceId }: Lease,
+  { siteId, workspaceId, dueAt }: Lease,
   fetched: Pick<Check, 'answers' | 'patient'> & { manual: boolean },
 ): Promise<Judged | 'gone' | 'busy'> {
   const { db, settings, tasks } = context;
   const size = await context.queueDbWork(() => sizeOfSituation(db, siteId), FINISH_FIRST);
   if (!size) return 'gone';
-  return context.judge.inTurn({ ...fetched, workspaceId, size }, async (judge) => {
+  return context.judge.inTurn({ ...fetched, workspaceId, dueAt, size }, async (judge) => {
     const loaded =
       !tasks.abandoned &&
       (await context.queueDbWork(() => loadSituation(db, siteId, context.now()), FINISH_FIRST));

@@ -12,9 +12,9 @@ function setUp() {
   const judge = createJudge(new URL('../../../cli/dist/judge.js', import.meta.url));
   onTestFinished(() => judge.close());
   const loaded = [];
-  const queue = (name, workspaceId, size, { body = new Uint8Array(100), fetches = 1 } = {}) =>
+  const queue = (name, workspaceId, size, { body = new Uint8Array(100), fetches = 1, due = 1 } = {}) =>
     judge.inTurn(
-      { workspaceId, size, manual: false, answers: Array(fetches).fill({ body }) },
+      { workspaceId, dueAt: new Date(due), size, manual: false, answers: Array(fetches).fill({ body }) },
       () => new Promise((end) => loaded.push({ name, end })),
     );
   return { queue, loaded, names: () => nextLoop().then(() => loaded.map(({ name }) => name)) };
@@ -23,8 +23,8 @@ function setUp() {
 it('loads two of a thousand large sites at a time, and a confirmed one first', async () => {
   const { queue, loaded, names } = setUp();
   for (let n = 0; n < 1000; n++) void queue(n, 'a', MANY_URLS);
-  void queue('confirmed', 'a', MANY_URLS, { fetches: 2 });
   expect(await names()).toEqual([0, 1]);
+  void queue('confirmed', 'a', MANY_URLS, { fetches: 2 });
   loaded[0].end();
   expect(await names()).toEqual([0, 1, 'confirmed']);
 });
@@ -42,7 +42,8 @@ it('lets no backlog of large files hold up other sites, in its own workspace or 
 it("turns a large file away once 128 MiB of its workspace's are waiting", async () => {
   const { queue } = setUp();
   const body = new Uint8Array(5 * 1024 * 1024);
-  for (let n = 0; n < 25; n++) void queue(n, 'a', SMALL, { body });
+  // Two are loaded, and no longer wait.
+  for (let n = 0; n < 2 + 25; n++) await stateOf(queue(n, 'a', SMALL, { body }));
   expect(await stateOf(queue('last', 'a', SMALL, { body }))).toBe('waiting');
   expect(await stateOf(queue('too many', 'a', SMALL, { body }))).toBe('busy');
   expect(await stateOf(queue('other', 'b', SMALL, { body }))).toBe('waiting');
@@ -54,4 +55,29 @@ it('keeps a hundred of a thousand large sites waiting, and still takes a small o
   expect(states.filter((state) => state === 'waiting')).toHaveLength(100);
   expect(await stateOf(queue('small', 'a', SMALL))).toBe('waiting');
   expect(await stateOf(queue('confirmed', 'a', MANY_URLS, { fetches: 2 }))).toBe('waiting');
+});
+
+it('lets no site have a second turn while another waits for its first', async () => {
+  const { queue, loaded, names } = setUp();
+  const again = Array.from({ length: 100 }, (_, n) => queue(n, 'a', MANY_URLS, { due: 2000 + n }));
+  void queue('overdue', 'a', MANY_URLS, { due: 1000 });
+  expect(await stateOf(again[99])).toBe('busy');
+
+  for (let n = 0; n < 100; n++) await names().then(() => loaded[n].end());
+  expect(await names()).toEqual(['overdue', ...Array(99).keys()]);
+});
+
+it('passes on the failure of a check, and goes on to the next', async () => {
+  const judge = createJudge(new URL('../../../cli/dist/judge.js', import.meta.url));
+  onTestFinished(() => judge.close());
+  const check = { workspaceId: 'a', dueAt: null, size: MANY_URLS, manual: true, answers: [{ body: [] }] };
+  const results = await Promise.allSettled([
+    ...[1, 2].map(() => judge.inTurn(check, () => Promise.reject(new Error('no database')))),
+    judge.inTurn(check, async () => 'judged'),
+  ]);
+  expect(results.map(({ value, reason }) => value ?? reason.message)).toEqual([
+    'no database',
+    'no database',
+    'judged',
+  ]);
 });

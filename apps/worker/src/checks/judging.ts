@@ -2,6 +2,7 @@ import { createFairQueue } from '@robotswatch/db';
 import { sizeOfSituation, type Lease } from '@robotswatch/db/worker';
 import type { Answer, Archived, Archiving, Check, judge } from '@robotswatch/incidents';
 import { Piscina } from 'piscina';
+import { createBacklog } from './backlog.ts';
 
 export type Judgement = ReturnType<typeof judge>;
 
@@ -11,7 +12,7 @@ export interface Judge {
    * little. `busy` if its lane is full: the rest of a backlog waits in the schedule, where it holds nothing.
    */
   inTurn<Result>(
-    check: Pick<Lease, 'workspaceId'> & { answers: Answer[]; size: Size; manual: boolean },
+    check: Pick<Lease, 'workspaceId' | 'dueAt'> & { answers: Answer[]; size: Size; manual: boolean },
     use: (judge: (check: Check) => Promise<Judgement>) => Promise<Result>,
   ): Promise<Result | 'busy'>;
   describeArchived(archiving: Archiving): Promise<Archived>;
@@ -44,31 +45,18 @@ export function createJudge(threadFile: URL): Judge {
     idleTimeout: 300_000,
   });
   const loaded = createFairQueue(MOST_LOADED, (lane) => (lane.endsWith(SMALL) ? MOST_LOADED / 2 : 2));
+  const backlog = createBacklog(loaded, MOST_BYTES_WAITING);
   const turns = createFairQueue(THREADS, () => 1);
-  const bytesWaiting = new Map<string, number>();
-
-  function hold(lane: string, bytes: number): void {
-    const total = (bytesWaiting.get(lane) ?? 0) + bytes;
-    if (total > 0) bytesWaiting.set(lane, total);
-    else bytesWaiting.delete(lane);
-  }
 
   return {
-    async inTurn({ workspaceId, answers, size, manual }, use) {
+    inTurn({ workspaceId, dueAt, answers, size, manual }, use) {
       const fileBytes = Math.max(...answers.map(({ body }) => body.length));
       const isLarge = Math.max(fileBytes, size.fileBytes) > LARGE_BYTES;
       const lane = `${workspaceId} ${isLarge ? 'large file' : size.urls > MANY_URLS ? 'many URLs' : SMALL}`;
       // A check that has been confirmed goes first, or the first alert would wait for every site to be looked at.
       const urgent = manual || answers.length > 1;
-      if (!urgent && (bytesWaiting.get(lane) ?? 0) > MOST_BYTES_WAITING) return 'busy';
-      const bytes = fileBytes + size.urls * BYTES_PER_URL;
-      hold(lane, bytes);
-      try {
-        const judge = (check: Check): Promise<Judgement> => turns.run(lane, () => threads.run(check));
-        return await loaded.run(lane, () => use(judge), { urgent });
-      } finally {
-        hold(lane, -bytes);
-      }
+      const waiter = { dueAt: urgent ? null : Number(dueAt), bytes: fileBytes + size.urls * BYTES_PER_URL };
+      return backlog.run(lane, waiter, () => use((check) => turns.run(lane, () => threads.run(check))));
     },
     describeArchived: (archiving) =>
       turns.run('archive', () => threads.run(archiving, { name: 'describeArchived' })),

@@ -9,6 +9,8 @@ export interface Lease {
   siteId: string;
   workspaceId: string;
   ticket: string;
+  /** Null for a paused site, which only check-now checks. */
+  dueAt: Date | null;
   origin: string;
   twin: string | null;
   headers: Record<string, string>;
@@ -79,7 +81,7 @@ async function start(db: Db, ticket: string, leaseSeconds: number, which: SQL | 
     .where(which)
     .orderBy(schedule.siteId)
     .for('update');
-  const { siteId, answerKey, settled, revision } = schedule;
+  const { siteId, dueAt, answerKey, settled, revision } = schedule;
   const { workspaceId, origin, twin, headers, askAsCrawler, intent, intervalSeconds } = sites;
   const started = await db
     .update(schedule)
@@ -89,6 +91,7 @@ async function start(db: Db, ticket: string, leaseSeconds: number, which: SQL | 
     .returning({
       siteId,
       workspaceId,
+      dueAt,
       answerKey,
       settled,
       revision,
