@@ -1,3 +1,7 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { openDatabase } from '@robotswatch/db';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { DATABASE_KINDS } from '../../packages/db/src/database.fixture.ts';
 import { addOwner, apiClient } from '../support/api.ts';
@@ -77,4 +81,49 @@ describe.each(DATABASE_KINDS)('on %s', (kind) => {
     await service.api('POST', `/sites/${site.id}/check`);
     expect(await site.read()).toMatchObject({ state: 'critical', latestVersion: 2 });
   });
+});
+
+describe.skipIf(!disk)('the embedded database on a full disk', () => {
+  /** Opens a database in a process of its own, and runs `script` there once the disk is full. */
+  function runWhenFull(script) {
+    const dataDir = mkdtempSync(join(disk.env.TMPDIR, 'data-'));
+    const filler = join(dataDir, 'filler');
+    onTestFinished(() => rmSync(dataDir, { recursive: true }));
+    const options = { url: null, dataDir, migrationsFolder: 'migrations' };
+    const program = `
+      import { spawnSync } from 'node:child_process';
+      import { openDatabase } from '@robotswatch/db';
+      import { vacuum } from '@robotswatch/db/worker';
+      const database = await openDatabase(${JSON.stringify(options)});
+      await database.db.execute("create table kept as select 'whole' as state");
+      spawnSync('dd', ['if=/dev/zero', 'of=${filler}', 'bs=64k']);
+      ${script}`;
+    const flags = ['--import=tsx', '--input-type=module', '--eval', program];
+    const ended = spawnSync(process.execPath, flags, {
+      encoding: 'utf8',
+      timeout: 100_000,
+      killSignal: 'SIGKILL',
+    });
+    rmSync(filler);
+    return { ...ended, options };
+  }
+
+  it('is not crashed by its own vacuum', () => {
+    const { status, stdout } = runWhenFull(`
+      await vacuum(database, 'busy').catch(({ cause }) => console.log(cause.code));
+      console.log((await database.db.execute('select state from kept')).rows[0].state);
+      process.exit(0);`);
+    expect({ status, stdout }).toEqual({ status: 0, stdout: '53100\nwhole\n' });
+  }, 120_000);
+
+  it('ends the process with one sentence if it crashes, and opens whole afterwards', async () => {
+    const { status, stderr, options } = runWhenFull(`
+      for (const statement of ['checkpoint', 'select 1', 'select 1']) await database.db.execute(statement).catch(() => {});`);
+    expect(stderr).toMatch(
+      /^The embedded database in \S+ has stopped: check that its disk has free space.*\n$/,
+    );
+    expect(status).toBe(2);
+    const { db, close } = await openDatabase(options);
+    expect((await db.execute('select state from kept').finally(close)).rows).toEqual([{ state: 'whole' }]);
+  }, 120_000);
 });

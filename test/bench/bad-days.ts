@@ -271,7 +271,8 @@ async function fullDisk({ embedded, sites = 300 }) {
     const failsAfterSeconds = await timed(() =>
       until(async () => (await health(rig)) !== 200, '/healthz to fail'),
     );
-    await sleep(20_000);
+    // Long enough for the work that is done once a minute.
+    await sleep(65_000);
     const whileFull = await health(rig);
     disk.free();
     // As a supervisor would.

@@ -59,12 +59,35 @@ async function start(directory: string): Promise<PGlite> {
   }
 }
 
+/** How PGlite's backend leaves its main loop after an ordinary SQL error. Any other way out is a crash. */
+const SQL_ERROR_STATUS = 100;
+
+/**
+ * After a crash PGlite calls its dead backend again and again, and never returns (its issue 1058). So the process
+ * ends here, as PostgreSQL's would. The next start recovers from the write-ahead log.
+ */
+function exitOnCrash({ Module: backend }: PGlite, dataDir: string): void {
+  const runOnce = backend._PostgresMainLoopOnce;
+  backend._PostgresMainLoopOnce = () => {
+    try {
+      runOnce();
+    } catch (error) {
+      if ((error as { status?: number }).status === SQL_ERROR_STATUS) throw error;
+      console.error(
+        `The embedded database in ${dataDir} has stopped: check that its disk has free space, and start robotswatch again.`,
+      );
+      process.exit(2);
+    }
+  };
+}
+
 export async function openEmbedded(dataDir: string): Promise<Database> {
   const lockFile = lock(dataDir);
   const client = await start(join(dataDir, 'database')).catch((error: unknown) => {
     closeSync(lockFile);
     throw error;
   });
+  exitOnCrash(client, dataDir);
   return {
     db: drizzle(client, { casing: 'snake_case' }),
     kind: 'embedded',

@@ -1,6 +1,7 @@
 import { setImmediate as nextLoop } from 'node:timers/promises';
 import { lt, sql } from 'drizzle-orm';
 import type { Database, Db } from '../connection/database.ts';
+import { probeWriting } from '../connection/ping.ts';
 import { rateLimits, sessions, verifications } from '../schema/index.ts';
 
 /** Deletes the bytes that only removed sites had. */
@@ -17,6 +18,8 @@ const BUSY_TABLES = ['schedule', 'job', 'job_common', 'queue'];
  */
 export async function vacuum({ db, kind }: Database, tables: 'busy' | 'all'): Promise<void> {
   if (kind !== 'embedded') return;
+  // A checkpoint on a full disk would crash the database.
+  await probeWriting(db);
   const hasDoubled = sql`pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 10`;
   const chosen = await db.select({ name: sql<string>`oid::regclass::text` }).from(sql`pg_class`)
     .where(sql`relkind = 'r' and relnamespace::regnamespace::text <> 'information_schema' and relname <> 'pg_statistic'
