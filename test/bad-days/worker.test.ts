@@ -54,6 +54,23 @@ describeWorker('a bad day', (rig) => {
     expect(rig.smtp.mails.length).toBeLessThan(5);
   });
 
+  it('an alert has the healthy sites checked at once, but not those that have just had theirs', async () => {
+    await rig.start({ alertGroupSeconds: 10 });
+    const sites = await Promise.all(
+      Array.from({ length: 3 }, () => rig.site({ intervalSeconds: 24 * HOUR })),
+    );
+    await Promise.all(sites.map((site) => site.check()));
+    const [first, second, healthy] = sites;
+    await first.check(CLOSED);
+    rig.advance(2 * MINUTE);
+    await rig.db.update(schema.schedule).set({ dueAt: new Date(+rig.now() + HOUR * 1000) });
+    const [{ dueAt }, { checkedAt }] = [await first.schedule(), await healthy.schedule()];
+
+    await second.check(CLOSED);
+    await until(async () => (await healthy.schedule()).checkedAt > checkedAt, 'the healthy site');
+    expect((await first.schedule()).dueAt).toEqual(dueAt);
+  });
+
   it('checks, surveys, alerts and reminders go on after the clock is set back', async () => {
     const channel = await rig.channel();
     const [site, blocked] = [await rig.site(), await rig.site()];

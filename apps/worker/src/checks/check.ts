@@ -96,11 +96,13 @@ const newIds = (): Check['newIds'] =>
 
 async function judgeSite(
   context: Context,
-  { siteId, workspaceId, dueAt }: Lease,
+  { siteId, workspaceId, dueAt, answerKey }: Lease,
   fetched: Pick<Check, 'answers' | 'patient'> & { manual: boolean },
 ): Promise<Judged | 'gone' | 'busy'> {
   const { db, settings, tasks } = context;
-  const size = await context.queueDbWork(() => sizeOfSituation(db, siteId), FINISH_FIRST);
+  // A changed answer has queued once already, for its survey. One that repeats the last must not overtake it.
+  const repeats = !fetched.manual && fetched.answers.every(({ key }) => key === answerKey);
+  const size = await context.queueDbWork(() => sizeOfSituation(db, siteId), { urgent: !repeats });
   if (!size) return 'gone';
   return context.judge.inTurn({ ...fetched, workspaceId, dueAt, size }, async (judge) => {
     const loaded =
