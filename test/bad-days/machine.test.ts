@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { openDatabase } from '@robotswatch/db';
+import postgres from 'postgres';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { DATABASE_KINDS } from '../../packages/db/src/database.fixture.ts';
 import { addOwner, apiClient } from '../support/api.ts';
@@ -18,19 +19,19 @@ if (!LIBFAKETIME) console.warn('Skipping the tests of a clock that jumps: faketi
 if (!disk) console.warn('Skipping the tests of a full disk: this user may not mount a file system.');
 
 /** A service whose database, on either kind, is started with `env` too. */
-async function startWith(kind, env) {
+async function startWith(kind, env, postgresEnv = env) {
   if (kind === 'embedded') {
     const service = await withEnv({ TMPDIR: env.TMPDIR ?? '' }, () => startService({ kind, env }));
     onTestFinished(() => service.stop());
     return service;
   }
-  const postgres = await withEnv(env, startPostgres);
-  const settings = { ...(await serviceEnv()), ...env, DATABASE_URL: postgres.url };
+  const server = await withEnv(postgresEnv, startPostgres);
+  const settings = { ...(await serviceEnv()), ...env, DATABASE_URL: server.url };
   const url = `http://127.0.0.1:${settings.PORT}`;
-  const service = { url, postgres, ...apiClient(url, await addOwner(settings)) };
+  const service = { url, postgres: server, ...apiClient(url, await addOwner(settings)) };
   service.restart = async () => void (service.process = await startRole('serve', settings));
   await service.restart();
-  onTestFinished(() => service.process.kill().then(postgres.remove));
+  onTestFinished(() => service.process.kill().then(server.remove));
   return service;
 }
 
@@ -48,6 +49,26 @@ const health = ({ url }) =>
     ({ status }) => status,
     () => 'down',
   );
+
+it.skipIf(!LIBFAKETIME || !DATABASE_KINDS.includes('postgres'))(
+  "a lease ends when only the database's clock is set back",
+  async () => {
+    const clock = createFakeClock();
+    clock.setOffset(2 * HOUR);
+    const service = await startWith('postgres', {}, clock.env);
+    onTestFinished(clock.remove);
+    const site = await watch(service);
+    const sql = postgres(service.postgres.url);
+    onTestFinished(() => sql.end());
+
+    // As a check is left whose job was queued just before the jump.
+    await sql`update schedule set due_at = checked_at, leased_until = now() + interval '1 minute'`;
+    site.serve(CLOSED);
+    clock.setOffset(0);
+    await site.becomes('critical');
+    expect(await health(service)).toBe(200);
+  },
+);
 
 describe.each(DATABASE_KINDS)('on %s', (kind) => {
   it.skipIf(!LIBFAKETIME)('checks go on when the clock jumps forward and back', async () => {

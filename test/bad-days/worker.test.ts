@@ -87,6 +87,24 @@ describeWorker('a bad day', (rig) => {
     expect((await site.schedule()).dueAt - rig.now()).toBeLessThanOrEqual(5 * MINUTE * 1000);
   });
 
+  it('a check that is stored just after the clock is set back does not wait for it to catch up', async () => {
+    const site = await rig.site();
+    rig.advance(2 * HOUR);
+    await site.check();
+    await rig.pass(10 * MINUTE, site);
+    const { dueAt, checkedAt } = await site.schedule();
+    rig.advance(-HOUR);
+    await until(async () => {
+      const row = await site.schedule();
+      return row.dueAt > rig.now() && row.dueAt < dueAt;
+    }, 'the first repair');
+
+    await rig.db.update(schema.schedule).set({ dueAt, checkedAt });
+    site.serve(CLOSED);
+    await until(async () => (await site.open()).length > 0, 'the incident');
+    expect(await site.open()).toEqual(['site-blocked']);
+  });
+
   it('a due time further off than the interval allows is pulled in, and a Retry-After is kept', async () => {
     const [site, resting] = [await rig.site(), await rig.site()];
     await site.check();

@@ -8,7 +8,6 @@ import { closeContext, createContext, type WorkerOptions } from './create-contex
 import { createDeliverer } from './deliveries/deliver.ts';
 import { answerRequest } from './requests.ts';
 import { createSurveyor } from './surveys/survey.ts';
-import { createClockWatch } from './upkeep/clock.ts';
 import { createEnqueuer } from './upkeep/enqueue-due.ts';
 import { createProgress } from './upkeep/health.ts';
 import { beat } from './upkeep/heartbeat.ts';
@@ -49,10 +48,9 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   });
 
   const progress = createProgress(context);
-  const watchClock = createClockWatch(context);
   const enqueueDue = createEnqueuer(context, { checks, surveyor, connectivity });
   const stopTicks = startTicks(tasks, [
-    { what: 'finding due work', when: '* * * * * *', run: () => watchClock().then(enqueueDue) },
+    { what: 'finding due work', when: '* * * * * *', run: enqueueDue },
     { what: 'watching progress', when: '*/15 * * * * *', run: progress.observe },
     { what: 'the heartbeat', when: '*/30 * * * * *', run: () => beat(context, progress) },
     { what: 'vacuuming', when: '20 * * * * *', run: () => vacuum(database, 'busy') },

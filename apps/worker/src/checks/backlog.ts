@@ -1,6 +1,6 @@
 import type { FairQueue } from '@robotswatch/db';
 
-export interface Waiter {
+interface Waiter {
   /** When it fell due, in milliseconds. Null puts it ahead of those that have a time, and it is never turned away. */
   dueAt: number | null;
   bytes: number;

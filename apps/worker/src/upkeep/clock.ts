@@ -1,20 +1,29 @@
 import { pullInFutureTimes } from '@robotswatch/db/worker';
 import type { Context } from '../context.ts';
 
-/** The clock of the database or of another worker may have been set back without ours. */
+/** The clock of another worker may have been set back without ours. */
 const ROUTINE_MS = 5 * 60_000;
+const FIRST_REPEAT_MS = 1000;
 const STEP_BACK_MS = 60_000;
 
-/** Gives a function to call often. It repairs the schedule at start, when the clock has gone back, and now and then. */
-export function createClockWatch({ db, settings, now }: Context): () => Promise<void> {
-  let latest = Infinity;
-  let repairedAt = 0;
-  return async () => {
+/**
+ * Gives a function to call often. It repairs the schedule at start, now and then, and when our clock or the
+ * database's has gone back. Work under way can still store times from before that, so the repair is repeated
+ * at growing intervals.
+ */
+export function createClockWatch({ db, settings, now }: Context): (databaseMs: number) => Promise<void> {
+  let before: number[] = [];
+  let repairAt = 0;
+  let waitMs = ROUTINE_MS;
+  return async (databaseMs) => {
     const time = now();
-    if (time.getTime() < latest - STEP_BACK_MS || performance.now() > repairedAt + ROUTINE_MS) {
-      await pullInFutureTimes(db, time, settings.leaseSeconds);
-      repairedAt = performance.now();
-    }
-    latest = time.getTime();
+    const clocks = [time.getTime(), databaseMs];
+    if (before.some((was, place) => clocks[place]! < was - STEP_BACK_MS))
+      [repairAt, waitMs] = [0, FIRST_REPEAT_MS];
+    before = clocks;
+    if (performance.now() < repairAt) return;
+    await pullInFutureTimes(db, time, settings.leaseSeconds);
+    repairAt = performance.now() + waitMs;
+    waitMs = Math.min(2 * waitMs, ROUTINE_MS);
   };
 }

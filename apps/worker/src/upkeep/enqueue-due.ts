@@ -11,6 +11,7 @@ import type { Connectivity } from '../checks/connectivity.ts';
 import type { Checks } from '../checks/runner.ts';
 import type { Context } from '../context.ts';
 import type { Surveyor } from '../surveys/survey.ts';
+import { createClockWatch } from './clock.ts';
 import { enqueueTimedMessages } from './messages.ts';
 
 const CHECKS_PER_JOB = 200;
@@ -66,6 +67,7 @@ export function createEnqueuer(
   { checks, surveyor, connectivity }: { checks: Checks; surveyor: Surveyor; connectivity: Connectivity },
 ): () => Promise<void> {
   const { oneAtATime } = context.tasks;
+  const watchClock = createClockWatch(context);
   const starters: Record<keyof DueWork, () => void> = {
     checks: oneAtATime('enqueuing checks', () => enqueueChecks(context, checks, false)),
     firstChecks: oneAtATime('enqueuing first checks', () => enqueueChecks(context, checks, true)),
@@ -76,7 +78,8 @@ export function createEnqueuer(
     offline: oneAtATime('watching for the network', connectivity.watchForReturn),
   };
   return async () => {
-    const due = await findDueWork(context.db, context.now());
+    const { databaseMs, ...due } = await findDueWork(context.db, context.now());
+    await watchClock(databaseMs);
     for (const [kind, start] of Object.entries(starters))
       if (due[kind as keyof DueWork] && !context.tasks.draining) start();
   };

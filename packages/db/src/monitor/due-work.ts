@@ -9,12 +9,15 @@ export type DueWork = Record<
   boolean
 >;
 
-/** Which kinds of work may be due. It is asked every second, so that a quiet second costs one statement. */
-export async function findDueWork(db: Db, now: Date): Promise<DueWork> {
+/**
+ * Which kinds of work may be due, and the time on the database's clock. It is asked every second, so that a
+ * quiet second costs one statement.
+ */
+export async function findDueWork(db: Db, now: Date): Promise<DueWork & { databaseMs: number }> {
   const [at, digestsFrom, reportsBy] = [now, digestWindow(now).dueFrom, reportsDueBy(now)].map((time) =>
     time.toISOString(),
   );
-  const [due] = await rowsOf<DueWork>(
+  const [due] = await rowsOf<DueWork & { databaseMs: number }>(
     db,
     sql`select checks.later as checks, checks.first as "firstChecks",
       exists (select from surveys where due_at <= ${at}) as surveys,
@@ -24,7 +27,8 @@ export async function findDueWork(db: Db, now: Date): Promise<DueWork> {
         or exists (select from incidents where remind_at <= ${at})
         or exists (select from channels where digest_from <= ${digestsFrom})
         or exists (select from reports where due_at <= ${reportsBy}) as "timedMessages",
-      exists (select from outage) as offline
+      exists (select from outage) as offline,
+      1000 * date_part('epoch', now()) as "databaseMs"
     from (
       select count(checked_at) > 0 as later, count(checked_at) < count(*) as first
       from schedule where due_at <= ${at}) checks`,
