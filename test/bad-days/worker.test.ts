@@ -1,5 +1,5 @@
 import { addSites, pastFiles, schema } from '@robotswatch/db';
-import { eq } from 'drizzle-orm';
+import { eq, isNull, ne } from 'drizzle-orm';
 import { expect, it } from 'vitest';
 import {
   addWorkspace,
@@ -28,6 +28,39 @@ describeWorker('a bad day', (rig) => {
     expect(await watched.open()).toEqual(['site-blocked']);
     const imported = await rig.db.select().from(schema.schedule).where(eq(schema.schedule.running, true));
     expect(imported.length).toBeLessThanOrEqual(400);
+    await rig.db.delete(schema.sites);
+    await slow.close();
+  });
+
+  it('a backlog of large sites delays no small site, and no check that someone asks for', async () => {
+    await rig.start({ checksAtOnce: 400 });
+    const { surveys, schedule } = schema;
+    const [small, last, slow] = [await rig.site(), await rig.site(), await rig.server(() => {})];
+    await Promise.all([small.check(), last.check()]);
+    const origins = Array.from({ length: 100 }, (_, n) => ({ origin: slow.originAs(`s${n}.localhost`) }));
+    await addSites(rig.db, rig.workspaceId, origins);
+    await rig.db
+      .update(surveys)
+      .set({ sitemapCount: 50_000, dueAt: null })
+      .where(ne(surveys.siteId, small.id));
+    const makeDue = (which) =>
+      rig.db
+        .update(schedule)
+        .set({ dueAt: rig.now(), checkedAt: rig.now(), answerKey: 'earlier' })
+        .where(which);
+    const running = () => rig.db.$count(schedule, eq(schedule.running, true));
+    await makeDue(isNull(schedule.answerKey));
+    await until(async () => (await running()) === 100, 'the hanging checks');
+    const fetches = last.fetches();
+    await makeDue(eq(schedule.siteId, last.id));
+    await until(async () => (await running()) === 101, 'the one that has to wait');
+
+    small.serve(CLOSED);
+    await makeDue(eq(schedule.siteId, small.id));
+    await until(async () => (await small.open()).length > 0, "the small site's incident");
+    expect(last.fetches()).toBe(fetches);
+    await last.check(CLOSED);
+    expect([await last.open(), await running()]).toEqual([['site-blocked'], 100]);
     await rig.db.delete(schema.sites);
     await slow.close();
   });

@@ -5,10 +5,13 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 /** Queues checks that run until they are ended, and gives a function for each that has begun. */
-function queueChecks(admission, count, workspaceId, answerKey = 'known') {
+function queueChecks(admission, count, workspaceId, answerKey = 'known', urls = 100) {
   const inside = [];
   for (let n = 0; n < count; n++)
-    void admission.run(laneOf({ workspaceId, answerKey }), () => new Promise((end) => inside.push(end)));
+    void admission.run(
+      laneOf({ workspaceId, answerKey, urls }),
+      () => new Promise((end) => inside.push(end)),
+    );
   return inside;
 }
 
@@ -36,4 +39,17 @@ it("keeps an import's first checks apart from the watched sites of its workspace
   await vi.advanceTimersByTimeAsync(10_000);
   expect([imported.length, watched.length]).toEqual([100, 10]);
   expect([admission.fullWorkspaces(true), admission.fullWorkspaces(false)]).toEqual([['a'], []]);
+});
+
+it('runs a hundred of a thousand large sites at a time, and keeps taking the small ones of their workspace', async () => {
+  const admission = createAdmission(4000);
+  const [large, small] = [
+    queueChecks(admission, 1000, 'a', 'known', 50_000),
+    queueChecks(admission, 500, 'a'),
+  ];
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect([large.length, small.length, admission.fullWorkspaces(false)]).toEqual([100, 500, []]);
+
+  queueChecks(admission, 2001, 'a', 'known', 50_000);
+  expect(admission.fullWorkspaces(false)).toEqual(['a']);
 });

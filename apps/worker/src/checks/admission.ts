@@ -8,17 +8,24 @@ const MOST_YOUNG = 200;
 const WORKSPACE_SHARE = 3 / 4;
 /** A first check costs as much as fifty others. */
 export const MOST_FIRST_CHECKS = 100;
+/** A change to a site with more URLs is slow to judge. If many change, fetching them all at once only costs memory. */
+const LARGE_SITE_URLS = 10_000;
+const MOST_LARGE_CHECKS = 100;
 
-const FIRST = 'first ';
+const [FIRST, LARGE] = ['first ', 'large '];
 
-/** Checks take turns by lane. Each workspace has one, and another for new sites, so an import delays no watched site. */
-export const laneOf = ({ workspaceId, answerKey }: Pick<Lease, 'workspaceId' | 'answerKey'>): string =>
-  answerKey === null ? FIRST + workspaceId : workspaceId;
+/** Checks take turns by lane. A workspace has one for new sites and one for large ones, so neither delays the rest. */
+export const laneOf = ({
+  workspaceId,
+  answerKey,
+  urls,
+}: Pick<Lease, 'workspaceId' | 'answerKey' | 'urls'>): string =>
+  (answerKey === null ? FIRST : urls > LARGE_SITE_URLS ? LARGE : '') + workspaceId;
 
 export interface Admission {
   /** Runs a check when its turn comes. */
   run(lane: string, check: () => Promise<void>): Promise<void>;
-  /** The workspaces that have more checks than may run, of new sites or of the others. */
+  /** The workspaces that have more checks than they have room for, of new sites or of the others. */
   fullWorkspaces(first: boolean): string[];
 }
 
@@ -27,8 +34,12 @@ export interface Admission {
  * would time out through our own load, while sites that hang take up only the larger, overall limit.
  */
 export function createAdmission(mostAtOnce: number): Admission {
+  const share = Math.ceil(mostAtOnce * WORKSPACE_SHARE);
+  // Large sites are claimed together with the others, so more of them may wait here than may run.
+  const roomOf = (lane: string): number =>
+    Math.min(share, lane.startsWith(FIRST) ? MOST_FIRST_CHECKS : Infinity);
   const slotsOf = (lane: string): number =>
-    Math.min(Math.ceil(mostAtOnce * WORKSPACE_SHARE), lane.startsWith(FIRST) ? MOST_FIRST_CHECKS : Infinity);
+    Math.min(roomOf(lane), lane.startsWith(LARGE) ? MOST_LARGE_CHECKS : Infinity);
   const underWay = createFairQueue(mostAtOnce, slotsOf);
   const young = createFairQueue(MOST_YOUNG);
 
@@ -49,7 +60,7 @@ export function createAdmission(mostAtOnce: number): Admission {
     fullWorkspaces: (first) =>
       underWay
         .keys()
-        .filter((lane) => lane.startsWith(FIRST) === first && underWay.size(lane) > slotsOf(lane))
-        .map((lane) => lane.replace(FIRST, '')),
+        .filter((lane) => lane.startsWith(FIRST) === first && underWay.size(lane) > roomOf(lane))
+        .map((lane) => lane.split(' ').at(-1)!),
   };
 }

@@ -4,6 +4,8 @@ import { createJudge } from './judging.ts';
 
 const SMALL = { urls: 10, fileBytes: 100 };
 const MANY_URLS = { urls: 50_000, fileBytes: 100 };
+/** A hundred of these fill a lane. */
+const LARGE_FILE = { body: new Uint8Array(1_350_000) };
 
 const stateOf = (waiting) => Promise.race([waiting, nextLoop('waiting')]);
 
@@ -49,18 +51,20 @@ it("turns a large file away once 128 MiB of its workspace's are waiting", async 
   expect(await stateOf(queue('other', 'b', SMALL, { body }))).toBe('waiting');
 });
 
-it('keeps a hundred of a thousand large sites waiting, and still takes a small or a confirmed one', async () => {
+it('keeps a hundred of a thousand large files waiting, and still takes a small or a confirmed one', async () => {
   const { queue } = setUp();
-  const states = await Promise.all(Array.from({ length: 1000 }, (_, n) => stateOf(queue(n, 'a', MANY_URLS))));
+  const states = await Promise.all(
+    Array.from({ length: 1000 }, (_, n) => stateOf(queue(n, 'a', SMALL, LARGE_FILE))),
+  );
   expect(states.filter((state) => state === 'waiting')).toHaveLength(100);
   expect(await stateOf(queue('small', 'a', SMALL))).toBe('waiting');
-  expect(await stateOf(queue('confirmed', 'a', MANY_URLS, { fetches: 2 }))).toBe('waiting');
+  expect(await stateOf(queue('confirmed', 'a', SMALL, { ...LARGE_FILE, fetches: 2 }))).toBe('waiting');
 });
 
 it('lets no site have a second turn while another waits for its first', async () => {
   const { queue, loaded, names } = setUp();
-  const again = Array.from({ length: 100 }, (_, n) => queue(n, 'a', MANY_URLS, { due: 2000 + n }));
-  void queue('overdue', 'a', MANY_URLS, { due: 1000 });
+  const again = Array.from({ length: 100 }, (_, n) => queue(n, 'a', SMALL, { ...LARGE_FILE, due: 2000 + n }));
+  void queue('overdue', 'a', SMALL, { ...LARGE_FILE, due: 1000 });
   expect(await stateOf(again[99])).toBe('busy');
 
   for (let n = 0; n < 100; n++) await names().then(() => loaded[n].end());

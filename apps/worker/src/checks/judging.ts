@@ -28,9 +28,8 @@ const THREADS = 4;
 /** How many sites are in memory at once. The next is loaded while one is judged. */
 const MOST_LOADED = 16;
 const SMALL = 'small';
-/** How much may be waiting to be judged in one lane. In URLs, that is 100 full sitemaps or about a minute's work. */
+/** How much of fetched files may be waiting to be judged in one lane. */
 const MOST_BYTES_WAITING = 128 * 1024 * 1024;
-const BYTES_PER_URL = 27;
 
 /**
  * Judges on other threads, since a file can be built to take seconds. A workspace has a lane each for large files,
@@ -55,7 +54,7 @@ export function createJudge(threadFile: URL): Judge {
       const lane = `${workspaceId} ${isLarge ? 'large file' : size.urls > MANY_URLS ? 'many URLs' : SMALL}`;
       // A check that has been confirmed goes first, or the first alert would wait for every site to be looked at.
       const urgent = manual || answers.length > 1;
-      const waiter = { dueAt: urgent ? null : Number(dueAt), bytes: fileBytes + size.urls * BYTES_PER_URL };
+      const waiter = { dueAt: urgent ? null : Number(dueAt), bytes: fileBytes };
       return backlog.run(lane, waiter, () => use((check) => turns.run(lane, () => threads.run(check))));
     },
     describeArchived: (archiving) =>

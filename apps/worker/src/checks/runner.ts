@@ -34,7 +34,8 @@ export function createChecks(context: Context, connectivity: Connectivity): Chec
   };
   const admission = createAdmission(settings.checksAtOnce);
   const held = new Set<Lease>();
-  let waiting = 0;
+  /** The held leases whose turn has not come, by site. */
+  const waiting = new Map<string, Lease>();
 
   async function check(lease: Lease, manual: boolean): Promise<'checked' | 'lost'> {
     try {
@@ -44,14 +45,25 @@ export function createChecks(context: Context, connectivity: Connectivity): Chec
     }
   }
 
+  /** Cancels a site's check if it is still waiting, and gives its lease. */
+  function dropWaiting(siteId: string): Lease | undefined {
+    const lease = waiting.get(siteId);
+    waiting.delete(siteId);
+    if (lease) held.delete(lease);
+    return lease;
+  }
+
   /** Resolves when the check's turn has come. */
   function begin(lease: Lease): Promise<void> {
+    // An earlier lease that is still waiting has run out.
+    dropWaiting(lease.siteId);
     held.add(lease);
-    waiting++;
+    waiting.set(lease.siteId, lease);
     return new Promise((begun) => {
       void admission.run(laneOf(lease), async () => {
-        waiting--;
         begun();
+        if (waiting.get(lease.siteId) !== lease) return;
+        waiting.delete(lease.siteId);
         if (!tasks.draining) await tasks.run(`checking ${lease.origin}`, check(lease, false));
       });
     });
@@ -65,13 +77,15 @@ export function createChecks(context: Context, connectivity: Connectivity): Chec
       const leases = started.flat();
       const begun = Promise.all(leases.map(begin));
       await Promise.race([begun, sleep(REST_MS)]);
-      while (waiting > MOST_WAITING && !tasks.draining) await sleep(REST_MS);
+      while (waiting.size > MOST_WAITING && !tasks.draining) await sleep(REST_MS);
     },
 
     fullWorkspaces: admission.fullWorkspaces,
 
     async checkNow(siteId) {
       while (!tasks.draining) {
+        const replaced = dropWaiting(siteId);
+        if (replaced) await releaseLeases(db, [replaced]);
         const lease = await startNow(db, siteId, settings.leaseSeconds);
         if (lease === 'gone') return lease;
         if (lease === 'busy') await sleep(BUSY_POLL_MS);

@@ -8,7 +8,7 @@ import {
 import { and, desc, eq, gt, inArray, isNull, or, sql } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { bodies, incidents, schedule, sites, surveys, versions } from '../schema/index.ts';
-import { KNOWN_URL_COLUMNS, surveyedIn } from '../sites/known-urls.ts';
+import { KNOWN_URL_COLUMNS, surveyedIn, URL_COUNT } from '../sites/known-urls.ts';
 
 export interface Loaded {
   workspaceId: string;
@@ -87,7 +87,7 @@ export async function sizeOfSituation(
 ): Promise<{ urls: number; fileBytes: number } | null> {
   const [row] = await db
     .select({
-      urls: sql<number>`${surveys.sitemapCount} + coalesce((${surveys.listSummary} ->> 'urls')::int, 0)`,
+      urls: URL_COUNT,
       fileBytes: sql<number>`coalesce((
         select max(size) from versions
         where site_id = ${siteId} and id in (sites.current_version, sites.baseline_version)), 0)`,

@@ -3,6 +3,7 @@ import { and, eq, inArray, isNotNull, isNull, lte, not, sql, type Column, type S
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { schedule, sites } from '../schema/index.ts';
+import { URL_COUNT } from '../sites/known-urls.ts';
 
 /** The right to check one site and store the result, with all that an unchanged check needs to know. */
 export interface Lease {
@@ -20,6 +21,8 @@ export interface Lease {
   answerKey: string | null;
   settled: boolean;
   revision: number;
+  /** How many URLs a changed answer would be judged against. */
+  urls: number;
 }
 
 /** Leases run on the database's clock, which all workers share. */
@@ -101,6 +104,7 @@ async function start(db: Db, ticket: string, leaseSeconds: number, which: SQL | 
       askAsCrawler,
       intent,
       intervalSeconds,
+      urls: sql<number>`(select ${URL_COUNT} from surveys where surveys.site_id = sites.id)`,
     });
   return started.map((row) => ({ ...row, ticket }));
 }

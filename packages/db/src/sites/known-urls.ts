@@ -1,11 +1,14 @@
 import type { Surveyed } from '@robotswatch/incidents';
-import { and, eq, getTableColumns } from 'drizzle-orm';
+import { and, eq, getTableColumns, sql } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { sites, surveys } from '../schema/index.ts';
 
 const { sitemapPass, ...columns } = getTableColumns(surveys);
 export const KNOWN_URL_COLUMNS = columns;
+
+/** For a query on `surveys`: how many URLs a site is judged by, without loading them. */
+export const URL_COUNT = sql<number>`sitemap_count + coalesce((list_summary ->> 'urls')::int, 0)`;
 
 export type KnownUrls = Omit<typeof surveys.$inferSelect, 'sitemapPass'>;
 
