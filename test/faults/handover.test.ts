@@ -1,3 +1,4 @@
+import postgres from 'postgres';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { DATABASE_KINDS, ownedDatabase, POSTGRES_URL } from '../../packages/db/src/database.fixture.ts';
 import { startRole, until } from '../support/process.ts';
@@ -67,14 +68,21 @@ it.skipIf(!POSTGRES_URL)(
 
     late.signal('SIGSTOP');
     site.serve(CLOSED);
-    await open(startRole('worker', env), 'kill');
+    const other = await open(startRole('worker', env), 'kill');
     await until(async () => (await api('GET', `/sites/${id}`)).state === 'critical');
+
+    // A later check would rightly resolve the incident, so none may be due or queued.
+    await other.kill('SIGTERM');
+    const sql = await open(postgres(env.DATABASE_URL), 'end');
+    await sql`update schedule set due_at = now() + interval '4 minutes', ticket = null`;
+    await sql`update surveys set due_at = null`;
+    const fetches = site.fetches();
 
     // Were its lease good, the late worker would now see the block gone, confirm that, and resolve it.
     site.serve(OPEN);
     waiting[0].end(OPEN);
     late.signal('SIGCONT');
-    await until(() => site.fetches() === 4);
+    await until(() => site.fetches() > fetches);
     expect(await late.kill('SIGTERM')).toBe(0);
     expect(await api('GET', `/sites/${id}`)).toMatchObject({ state: 'critical', latestVersion: 1 });
   },
