@@ -1,5 +1,7 @@
+import { Piscina } from 'piscina';
 import { expect, it, onTestFinished } from 'vitest';
 import { DATABASE_KINDS } from '../../packages/db/src/database.fixture.ts';
+import { analyse, createAnalysisPool } from '../../packages/operations/src/analysis/pool.ts';
 import { HOSTILE_FILES } from '../../packages/robots/src/hostile.fixture.ts';
 import { until } from '../support/process.ts';
 import { OWNER, startService } from '../support/service.ts';
@@ -35,4 +37,19 @@ it("a flood of tests is refused past its bound, and another workspace's test doe
   await service.api('GET', `${own}/versions/1/access`);
   expect(answers.filter(({ status }) => status === 200).length).toBeLessThan(15);
   expect(answers.filter(({ status }) => status !== 200 && status !== 429)).toEqual([]);
+});
+
+it('a backlog has a second thread started, so that the next workspace need not wait for one', async () => {
+  const filename = new URL('../../apps/web/build/analysis.js', import.meta.url).href;
+  const analysisPool = createAnalysisPool(
+    (maxThreads) => new Piscina({ filename, minThreads: 0, maxThreads, idleTimeout: 60_000 }),
+  );
+  onTestFinished(() => analysisPool.threads.destroy());
+  const input = { bytes: Buffer.from(CLOSED), origin: 'https://example.com' };
+  const summarise = () => analyse({ analysisPool, workspaceId: 'a' }, 'summariseFile', () => input);
+
+  await summarise();
+  expect(analysisPool.threads.threads).toHaveLength(1);
+  await Promise.all([summarise(), summarise()]);
+  expect(analysisPool.threads.threads).toHaveLength(2);
 });

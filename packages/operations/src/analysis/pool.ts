@@ -31,6 +31,16 @@ const tooMany = (): Refusal =>
     },
   );
 
+/** On a busy machine a thread takes a second or more to start. An empty task starts one, if none is free. */
+function keepThreadReady(threads: Piscina): void {
+  const empty: Parameters<Tasks['summariseFile']>[0] = {
+    bytes: new Uint8Array(),
+    origin: 'https://example.com',
+  };
+  // A fault here will show in the next real task.
+  threads.run(empty, { name: 'summariseFile' }).catch(() => {});
+}
+
 /**
  * Runs a task on a thread. A workspace has one lane for tests of a file and one for its pages, and a lane has one
  * thread at a time. The input is loaded when the turn comes, so a request that waits holds little.
@@ -47,7 +57,9 @@ export async function analyse<Name extends keyof Tasks>(
     if (performance.now() - askedAt > LONGEST_WAIT_MS) throw tooMany();
     const input = await loadInput();
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    return threads.run(input, { name, signal }).catch((error: unknown) => {
+    const running = threads.run(input, { name, signal });
+    if (turns.size(lane) > 1) keepThreadReady(threads);
+    return running.catch((error: unknown) => {
       if (!signal.aborted) throw error;
       throw new Refusal('unavailable', 'The file could not be read within a minute. Try again shortly.');
     });
