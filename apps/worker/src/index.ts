@@ -14,6 +14,7 @@ import { beat } from './upkeep/heartbeat.ts';
 import { startTicks } from './upkeep/ticks.ts';
 import { tidy } from './upkeep/tidy.ts';
 
+export type { Judgement, PackedCheck } from './checks/judging.ts';
 export type { WorkerSettings } from './context.ts';
 
 export interface Worker {

@@ -67,10 +67,10 @@ export {
   readCrawlerViews,
   readKnownUrls,
   readSurveyFacts,
-  surveyedIn,
   type SurveyFacts,
   type KnownUrls,
 } from './sites/known-urls.ts';
+export { surveyedIn } from './sites/surveyed.ts';
 export {
   findSite,
   listSites,

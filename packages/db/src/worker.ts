@@ -11,7 +11,7 @@ export { addArchived, backdateOldest, loadPastEdge, type PastEdge } from './arch
 export type { Channel } from './channels/manage.ts';
 export { recordSentTest } from './channels/sent.ts';
 export { finishCheck, holdSite } from './checks/hold.ts';
-export { loadSituation, sizeOfSituation, type Loaded } from './checks/load.ts';
+export { loadPackedSituation, loadSituation, sizeOfSituation, type Loaded } from './checks/load.ts';
 export { channelToSendTo, leaseChannel, releaseChannel, renewChannels } from './deliveries/channel-lease.ts';
 export { enqueueDigests } from './deliveries/digest.ts';
 export type { Outbox } from './deliveries/enqueue.ts';

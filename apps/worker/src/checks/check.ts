@@ -2,7 +2,7 @@
 //   no transaction    one transaction
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { loadSituation, releaseLeases, sizeOfSituation, type Lease } from '@robotswatch/db/worker';
+import { loadPackedSituation, releaseLeases, sizeOfSituation, type Lease } from '@robotswatch/db/worker';
 import { EXCUSED_SECONDS, INCIDENT_KINDS, PATIENCE_MS, type Check } from '@robotswatch/incidents';
 import { FINISH_FIRST, inLane, type Context } from '../context.ts';
 import { askForFiles } from '../surveys/as-crawler.ts';
@@ -107,7 +107,7 @@ async function judgeSite(
   return context.judge.inTurn({ ...fetched, workspaceId, dueAt, size }, async (judge) => {
     const loaded =
       !tasks.abandoned &&
-      (await context.queueDbWork(() => loadSituation(db, siteId, context.now()), FINISH_FIRST));
+      (await context.queueDbWork(() => loadPackedSituation(db, siteId, context.now()), FINISH_FIRST));
     if (!loaded) return 'gone';
     const { revision, situation } = loaded;
     const now = context.now();

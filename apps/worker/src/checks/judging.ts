@@ -1,10 +1,12 @@
 import { createFairQueue } from '@robotswatch/db';
+import type { PackedSituation } from '@robotswatch/db/surveyed';
 import { sizeOfSituation, type Lease } from '@robotswatch/db/worker';
 import type { Answer, Archived, Archiving, Check, judge } from '@robotswatch/incidents';
 import { Piscina } from 'piscina';
 import { createBacklog } from './backlog.ts';
 
 export type Judgement = ReturnType<typeof judge>;
+export type PackedCheck = Omit<Check, 'situation'> & { situation: PackedSituation };
 
 export interface Judge {
   /**
@@ -13,7 +15,7 @@ export interface Judge {
    */
   inTurn<Result>(
     check: Pick<Lease, 'workspaceId' | 'dueAt'> & { answers: Answer[]; size: Size; manual: boolean },
-    use: (judge: (check: Check) => Promise<Judgement>) => Promise<Result>,
+    use: (judge: (check: PackedCheck) => Promise<Judgement>) => Promise<Result>,
   ): Promise<Result | 'busy'>;
   describeArchived(archiving: Archiving): Promise<Archived>;
   close(): Promise<void>;

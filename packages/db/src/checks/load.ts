@@ -8,14 +8,21 @@ import {
 import { and, desc, eq, gt, inArray, isNull, or, sql } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { bodies, incidents, schedule, sites, surveys, versions } from '../schema/index.ts';
-import { KNOWN_URL_COLUMNS, surveyedIn, URL_COUNT } from '../sites/known-urls.ts';
+import { KNOWN_URL_COLUMNS, URL_COUNT } from '../sites/known-urls.ts';
+import { unpackSituation, type PackedSituation } from '../sites/surveyed.ts';
 
-export interface Loaded {
+export interface Loaded<Form = Situation> {
   workspaceId: string;
   /** A check is stored only if this is still the revision. */
   revision: number;
-  situation: Situation;
+  situation: Form;
 }
+
+const PACKED_SURVEY = {
+  ...KNOWN_URL_COLUMNS,
+  sitemapPaths: sql<string>`to_json(${surveys.sitemapPaths})::text`,
+  list: sql<string>`coalesce(${surveys.list}::text, 'null')`,
+};
 
 async function loadFiles(db: Db, siteId: string, ids: number[]): Promise<Situation['files']> {
   if (ids.length === 0) return {};
@@ -31,7 +38,11 @@ async function loadFiles(db: Db, siteId: string, ids: number[]): Promise<Situati
 }
 
 /** All that a check or a draft is judged by. Null if the site is gone. */
-export async function loadSituation(db: Db, siteId: string, now: Date): Promise<Loaded | null> {
+export async function loadPackedSituation(
+  db: Db,
+  siteId: string,
+  now: Date,
+): Promise<Loaded<PackedSituation> | null> {
   const { id, name, origin, twin, snoozedUntil, currentVersion, baselineVersion } = sites;
   const { intent, primary, pinned, aiPolicy, askAsCrawler } = sites;
   const { outcome, status, inert, seenAt, confirmed, weight } = versions;
@@ -45,7 +56,7 @@ export async function loadSituation(db: Db, siteId: string, now: Date): Promise<
       memory: sites.memory,
       revision: schedule.revision,
       key: schedule.answerKey,
-      survey: KNOWN_URL_COLUMNS,
+      survey: PACKED_SURVEY,
       latest: { id: versions.id, outcome, status, inert, seenAt, confirmed, weight },
     })
     .from(sites)
@@ -73,11 +84,16 @@ export async function loadSituation(db: Db, siteId: string, now: Date): Promise<
     revision,
     situation: {
       ...past,
-      known: surveyedIn(survey),
+      survey,
       files: await loadFiles(db, siteId, versionsNeeded(past)),
       latest: latest && { ...latest, key: key ?? '', changesRules: latest.weight > 0 },
     },
   };
+}
+
+export async function loadSituation(db: Db, siteId: string, now: Date): Promise<Loaded | null> {
+  const loaded = await loadPackedSituation(db, siteId, now);
+  return loaded && { ...loaded, situation: unpackSituation(loaded.situation) };
 }
 
 /** What judging a site would load, found without loading it. Null if the site is gone. */

@@ -1,4 +1,3 @@
-import type { Surveyed } from '@robotswatch/incidents';
 import { and, eq, getTableColumns, sql } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
@@ -19,26 +18,6 @@ export async function readKnownUrls(db: Db, workspaceId: string, siteId: string)
     .innerJoin(sites, eq(sites.id, surveys.siteId))
     .where(and(eq(sites.workspaceId, workspaceId), eq(surveys.siteId, siteId)));
   return row ?? null;
-}
-
-/** As a site is judged by them. */
-export function surveyedIn({
-  sitemapPaths,
-  sitemaps,
-  list,
-  listSummary,
-  incompleteChains,
-  twinFiles,
-  ...row
-}: KnownUrls): Surveyed {
-  const { sitemapImages, assets, icons, shareImages, pages, sections, hosts, crawlerViews } = row;
-  return {
-    sitemap: sitemapPaths,
-    sitemapReading: sitemaps && { failures: 0, everRead: sitemapPaths.length > 0, ...sitemaps },
-    ...{ sitemapImages, assets, icons, shareImages, pages, sections, hosts, crawlerViews },
-    ...{ incompleteChains, twinFiles },
-    list: list && listSummary && { ...list, uploadedAt: listSummary.uploadedAt },
-  };
 }
 
 const { siteId, pages, pagesAt, sections, hosts, crawlerViews, incompleteChains } = surveys;
