@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -39,12 +39,24 @@ export interface Dashboard {
 
 type Middleware = (request: ServedRequest, response: ServerResponse, next: () => void) => void;
 
+/**
+ * SvelteKit would import a route's modules at its first request. That takes many turns of the event loop, which
+ * add up to seconds while the embedded database is busy.
+ */
+async function preloadRoutes(serverDir: string): Promise<void> {
+  const files = readdirSync(serverDir, { recursive: true, encoding: 'utf8' });
+  const modules = files.filter((name) => name.endsWith('.js'));
+  await Promise.all(modules.map((name) => import(pathToFileURL(join(serverDir, name)).href)));
+}
+
 async function loadBuild(buildDir: string, origin: string): Promise<Middleware> {
   const file = join(buildDir, 'handler.js');
   if (!existsSync(file)) throw new PlainError('The dashboard is not built: run `npm run build`.');
   // adapter-node reads these as it loads. The limit is the largest import, and room for its JSON escapes.
   Object.assign(process.env, { ORIGIN: origin, BODY_SIZE_LIMIT: '25M' });
-  return ((await import(pathToFileURL(file).href)) as { handler: Middleware }).handler;
+  const { handler } = (await import(pathToFileURL(file).href)) as { handler: Middleware };
+  await preloadRoutes(join(buildDir, 'server'));
+  return handler;
 }
 
 /** The dashboard and API, as a listener for the process's HTTP server. */
