@@ -6,7 +6,7 @@ type LongList = 'sitemapPaths' | 'list';
 
 /**
  * A situation whose long lists of URLs are still JSON text. The main thread then passes on two strings, instead of
- * building and copying tens of thousands, which stalls the dashboard and makes its heap grow.
+ * building and copying tens of thousands.
  */
 export interface PackedSituation extends Omit<Situation, 'known'> {
   survey: Omit<KnownUrls, LongList> & Record<LongList, string>;
