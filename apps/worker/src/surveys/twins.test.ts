@@ -123,8 +123,8 @@ describeWorker('a site that redirects to its twin', (rig) => {
 
     rig.advance(4 * HOUR);
     for (const site of sites) await until(async () => (await site.log()).includes('reminded'));
-    server.serve(NOINDEX, '/');
     expect(await sent()).toEqual(['Critical', 'Still critical']);
+    server.serve(NOINDEX, '/');
     await checkBoth();
     expect((await sent()).slice(2)).toEqual(['Critical']);
 
