@@ -34,7 +34,8 @@ export function createSurveyor(shared: Context): Surveyor {
   async function run(siteId: string, workspaceId: string): Promise<void> {
     const context = inLane(shared, `surveys ${workspaceId}`);
     const survey = await context.queueDbWork(() => loadSurvey(db, siteId));
-    if (!survey) return;
+    // The site may have been removed or paused since this survey was queued.
+    if (!survey?.dueAt) return;
     let visit = visitOf(context, survey, false);
     if (!survey.pagesDueAt || survey.pagesDueAt <= visit.startedAt) {
       const found = await findTwin(visit);
