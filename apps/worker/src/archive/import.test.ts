@@ -17,8 +17,12 @@ describeWorker('an import from the archive', (rig) => {
   }
 
   async function begin(...sites) {
-    for (const { id, row } of sites)
-      await requestImports(rig.db, (await row()).workspaceId, [id], new Date());
+    const rows = await Promise.all(sites.map((site) => site.row()));
+    // Together, or the worker could finish the first before the last is requested.
+    await rig.db.transaction(async (tx) => {
+      for (const [place, { id, workspaceId }] of rows.entries())
+        await requestImports(tx, workspaceId, [id], new Date(Date.now() + place));
+    });
     await rig.queue.send(rig.db, 'archive', [{}]);
   }
   const ending = (site) =>

@@ -28,9 +28,10 @@ describeWorker('a site that redirects to its twin', (rig) => {
   it('is judged as the twin on the schedule, and an unchanged check is the two requests of the redirect', async () => {
     const site = await rig.named(await shop(), APEX);
     await rig.pass(2 * MINUTE, site);
-    await until(
-      async () => (await site.survey()).sections[0]?.pages.length && (await site.schedule()).settled,
-    );
+    await until(async () => {
+      const { sections, twinFilesAt } = await site.survey();
+      return sections[0]?.pages.length && twinFilesAt && (await site.schedule()).settled;
+    });
     expect((await site.row()).twin).toBe(site.originAs(WWW));
 
     const before = site.fetches();
