@@ -19,12 +19,13 @@ describeWorker('a bad day', (rig) => {
     const slow = await rig.server(() => {});
     const origins = Array.from({ length: 600 }, (_, n) => ({ origin: slow.originAs(`s${n}.localhost`) }));
     await addSites(rig.db, rig.workspaceId, origins);
-    rig.advance(MINUTE);
+    await rig.advance(MINUTE);
     await until(() => slow.fetches() >= 75, 'the first checks');
 
     const other = await rig.site({ workspaceId: await addWorkspace(rig.db) });
     watched.serve(CLOSED);
-    await rig.pass(5 * MINUTE, watched, other);
+    rig.jump(5 * MINUTE);
+    await until(async () => (await watched.open()).length && (await other.schedule()).checkedAt);
     expect(await watched.open()).toEqual(['site-blocked']);
     const imported = await rig.db.select().from(schema.schedule).where(eq(schema.schedule.running, true));
     expect(imported.length).toBeLessThanOrEqual(400);
@@ -76,12 +77,12 @@ describeWorker('a bad day', (rig) => {
     const sentSoFar = [];
     for (const site of sites) {
       await site.check(CLOSED);
-      rig.advance(10);
+      await rig.advance(10);
       await until(isHeld, 'the sender');
       sentSoFar.push(rig.smtp.mails.length);
     }
     expect(sentSoFar.slice(0, 3)).toEqual([1, 2, 2]);
-    rig.advance(MINUTE);
+    await rig.advance(MINUTE);
     await channel.sent();
     expect(sites.map((site) => rig.smtp.about(site).length)).toEqual([1, 1, 1, 1, 1]);
     expect(rig.smtp.mails.length).toBeLessThan(5);
@@ -95,7 +96,7 @@ describeWorker('a bad day', (rig) => {
     await Promise.all(sites.map((site) => site.check()));
     const [first, second, healthy] = sites;
     await first.check(CLOSED);
-    rig.advance(2 * MINUTE);
+    await rig.advance(2 * MINUTE);
     await rig.db.update(schema.schedule).set({ dueAt: new Date(+rig.now() + HOUR * 1000) });
     const [{ dueAt }, { checkedAt }] = [await first.schedule(), await healthy.schedule()];
 
@@ -107,13 +108,13 @@ describeWorker('a bad day', (rig) => {
   it('checks, surveys, alerts and reminders go on after the clock is set back', async () => {
     const channel = await rig.channel();
     const [site, blocked] = [await rig.site(), await rig.site()];
-    rig.advance(48 * HOUR);
+    await rig.advance(48 * HOUR);
     await Promise.all([site.check(OPEN), blocked.check(CLOSED)]);
     await channel.reaches('sent');
     await rig.pass(10 * MINUTE, site, blocked);
 
     site.serve(CLOSED);
-    rig.advance(-47 * HOUR);
+    await rig.advance(-47 * HOUR);
     await until(() => rig.smtp.about(site).length > 0, 'the alert');
     await until(() => rig.smtp.about(blocked).length > 1, 'a reminder');
     await until(async () => (await site.survey()).pagesDueAt < +rig.now() + 2 * HOUR * 1000, 'a reading');
@@ -122,11 +123,11 @@ describeWorker('a bad day', (rig) => {
 
   it('a check that is stored just after the clock is set back does not wait for it to catch up', async () => {
     const site = await rig.site();
-    rig.advance(2 * HOUR);
+    await rig.advance(2 * HOUR);
     await site.check();
     await rig.pass(10 * MINUTE, site);
     const { dueAt, checkedAt } = await site.schedule();
-    rig.advance(-HOUR);
+    await rig.advance(-HOUR);
     await until(async () => {
       const row = await site.schedule();
       return row.dueAt > rig.now() && row.dueAt < dueAt;
@@ -161,7 +162,7 @@ describeWorker('a bad day', (rig) => {
       site.serve(file);
       const folds = async () => (await site.versions()).reduce((sum, { folded }) => sum + 1 + folded, 0);
       const before = await folds();
-      rig.advance(seconds);
+      await rig.advance(seconds);
       await until(async () => (await folds()) > before, 'the change');
     }
     for (let n = 1; n <= 6; n++) await serveAndPass(fileOf(n));

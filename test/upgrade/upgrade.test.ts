@@ -52,7 +52,7 @@ async function upgraded(kind, source) {
   const rows = await rig.db.select().from(schema.sites);
   for (const site of Object.values(sites))
     rig.watch(site, rows.find(({ origin }) => origin === site.origin).id);
-  rig.advance(((await sites.paused.schedule()).checkedAt - rig.now()) / 1000);
+  rig.jump(((await sites.paused.schedule()).checkedAt - rig.now()) / 1000);
   await rig.start();
   return { rig, sites };
 }

@@ -21,6 +21,8 @@ export interface Worker {
   metrics: Registry;
   /** True if checks are overdue, and no worker has stored one for minutes. */
   isStalled(): boolean;
+  /** True while any work is under way. */
+  isBusy(): boolean;
   /** Lets the work under way finish for up to `seconds`, and hands back the rest. */
   stop(seconds: number): Promise<void>;
 }
@@ -68,6 +70,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   return {
     metrics: context.metrics.registry,
     isStalled: progress.isStalled,
+    isBusy: () => tasks.count > 0,
     async stop(seconds) {
       await stopTicks();
       await queue.stopTaking();

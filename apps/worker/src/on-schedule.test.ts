@@ -38,7 +38,6 @@ describeWorker('on the schedule', (rig) => {
     const sites = [];
     for (const [n, own] of settings.entries()) sites.push(await rig.site(own, OPEN, `127.0.0.${n + 1}`));
     await rig.pass(2 * MINUTE, ...sites);
-    await allHave(sites, async (site) => (await site.survey()).sitemapsAt);
     return sites;
   }
 
@@ -46,7 +45,7 @@ describeWorker('on the schedule', (rig) => {
   async function ship(file, ...sites) {
     for (const site of sites) site.serve(file);
     await rig.pass(5 * MINUTE + 1, ...sites);
-    rig.advance(DEFAULT_DELAYS.alertGroupSeconds);
+    await rig.advance(DEFAULT_DELAYS.alertGroupSeconds);
   }
 
   it.each([300, 86_400])(
@@ -61,11 +60,11 @@ describeWorker('on the schedule', (rig) => {
       for (const site of down) await site.close();
 
       const dueAt = Math.min(...(await Promise.all(down.map(async (site) => (await site.schedule()).dueAt))));
-      rig.advance(Math.max(10, (dueAt - rig.now()) / 1000));
+      await rig.advance(Math.max(10, (dueAt - rig.now()) / 1000));
       await allHave(down, async (site) => (await site.versions()).length === 2);
-      rig.advance(MINUTE);
+      await rig.advance(MINUTE);
       await allHave(down, async (site) => (await site.open()).length);
-      rig.advance(MINUTE);
+      await rig.advance(MINUTE);
 
       await channel.reaches('sent');
       expect(subjects()).toEqual(['Critical: robots.txt is unreachable on 8 sites']);
@@ -80,7 +79,6 @@ describeWorker('on the schedule', (rig) => {
     const paths = Array.from({ length: 20 }, (_, n) => (n < 10 ? `/products/${n}` : `/blog/${n}`));
     site.serve(sitemapOf(site.origin, paths), '/sitemap.xml');
     await rig.pass(2 * MINUTE, site);
-    await until(async () => (await site.survey()).sitemapsAt);
 
     const post = `${OPEN}Disallow: /blog/17\n`;
     for (const [n, file] of [post, `${post}Disallow: /products/\n`, post].entries()) {
@@ -107,14 +105,14 @@ describeWorker('on the schedule', (rig) => {
     await acceptIncident(rig.db, rig.workspaceId, (await accepted.incidents())[0].id, rig.act());
     await removeSites(rig.db, rig.workspaceId, [removed.id]);
     await rig.smtp.reopen();
-    rig.advance(11 * MINUTE);
+    await rig.advance(11 * MINUTE);
     await until(async () => (await channel.deliveries()).every(({ state }) => state === 'withdrawn'));
     expect(subjects()).toEqual([]);
     expect((await snoozed.versions()).map(({ forDigest }) => forDigest)).toEqual([false, true]);
 
-    rig.advance(2 * HOUR);
+    await rig.advance(2 * HOUR);
     await until(async () => (await snoozed.row()).snoozedUntil === null);
-    rig.advance(MINUTE);
+    await rig.advance(MINUTE);
     await until(() => rig.smtp.mails[0]);
     expect(subjects()).toEqual([`Critical: Googlebot and Bingbot are blocked from all of ${snoozed.name}`]);
   });
@@ -125,11 +123,11 @@ describeWorker('on the schedule', (rig) => {
     await ship(`${OPEN}Disallow: /tmp/\n`, site);
     await snooze(site, 30);
     await ship(`${OPEN}Disallow: /tmp/\n\nUser-agent: GPTBot\nDisallow: /\n`, site);
-    rig.advance(25 * HOUR);
+    await rig.advance(25 * HOUR);
     await until(async () => site.id in (await channel.row()).digestOwed);
     expect(subjects()).toEqual([]);
 
-    rig.advance(25 * HOUR);
+    await rig.advance(25 * HOUR);
     await channel.reaches('sent');
     expect(subjects()).toEqual([`Daily digest: 2 changes on ${site.name}`]);
     expect(rig.smtp.mails[0].text).toMatch(/GPTBot.*\/tmp\//s);
@@ -144,7 +142,7 @@ describeWorker('on the schedule', (rig) => {
     await until(async () => (await channel.row()).lastError);
     await turn('off');
     await ship(OPEN, site);
-    rig.advance(11 * MINUTE);
+    await rig.advance(11 * MINUTE);
     await channel.reaches('failed');
 
     rig.smtp.onMail = null;

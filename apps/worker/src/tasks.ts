@@ -7,6 +7,7 @@ export interface Tasks {
   run(what: string, work: Promise<unknown>): Promise<void>;
   /** Gives a function that starts the work, unless it is still under way. */
   oneAtATime(what: string, work: () => Promise<unknown>): () => void;
+  readonly count: number;
   /** True from the moment the worker is told to stop: start nothing new. */
   readonly draining: boolean;
   /** True once it has stopped waiting. A fetch that fails now says nothing about the site. */
@@ -17,6 +18,9 @@ export interface Tasks {
 export function createTasks(log: Logger): Tasks {
   const running = new Set<Promise<void>>();
   const tasks = {
+    get count(): number {
+      return running.size;
+    },
     draining: false,
     abandoned: false,
     run(what: string, work: Promise<unknown>): Promise<void> {

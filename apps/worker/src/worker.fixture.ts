@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { addSites, schema, startQueue } from '@robotswatch/db';
-import { eq } from 'drizzle-orm';
+import { channelsToWake, findDueWork } from '@robotswatch/db/worker';
+import { eq, sql } from 'drizzle-orm';
 import { pino } from 'pino';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, inject } from 'vitest';
 import { addWorkspace, DATABASE_KINDS, testDatabase } from '../../../packages/db/src/database.fixture.ts';
@@ -41,12 +43,29 @@ const SETTINGS = {
   archiveUrl: 'http://archive.invalid',
 };
 
+/** Whether anything is due or queued. A check that has been told to rest, and mail behind a retry, are not. */
+async function hasWork(db, now) {
+  const { surveys, timedMessages } = await findDueWork(db, now);
+  const checks = sql`due_at <= ${now.toISOString()} and (ticket is not null or leased_until is null)`;
+  return (
+    surveys ||
+    timedMessages ||
+    (await db.$count(schema.schedule, checks)) > 0 ||
+    (await channelsToWake(db, now)).length > 0 ||
+    (await db.$count(sql`pgboss.job`, sql`name <> 'replies' and state <= 'active'`)) > 0
+  );
+}
+
 export function createRig(database, queue, smtp, workspaceId, errors) {
   const { db } = database;
   const closers = [];
   // Starting a minute back leaves a new site's first check to the test, until it moves the clock.
   let ahead = -60_000;
+  // A site's turn in its interval comes from its id. These have just had theirs, so none comes by chance.
+  const turn = ((Date.now() + ahead) % (24 * HOUR * 1000)).toString(16).padStart(8, '0');
+  const newId = () => turn + randomUUID().slice(8);
   let worker;
+  const isAtRest = async () => !worker.isBusy() && !(await hasWork(db, rig.now())) && !worker.isBusy();
   const rowsOf = (table, column, value, order) =>
     db.select().from(table).where(eq(column, value)).orderBy(order);
   const { versions, incidents, deliveries, channels, logEntries } = schema;
@@ -57,7 +76,12 @@ export function createRig(database, queue, smtp, workspaceId, errors) {
     smtp,
     workspaceId,
     now: () => new Date(Date.now() + ahead),
-    advance: (seconds) => void (ahead += seconds * 1000),
+    /** Waits until the worker has done all that is due. */
+    settle: () => until(isAtRest, 'the worker to come to rest'),
+    /** Lets time pass between two pieces of work. Within one, an old answer would be stored under a new time. */
+    advance: (seconds) => rig.settle().then(() => rig.jump(seconds)),
+    /** Moves the clock whatever is under way. */
+    jump: (seconds) => void (ahead += seconds * 1000),
     act: () => ({ actor: 'editor@example.com', now: rig.now() }),
     /** Starts the worker, or starts it again with other settings. */
     async start(settings = {}) {
@@ -78,12 +102,14 @@ export function createRig(database, queue, smtp, workspaceId, errors) {
     },
     async site({ workspaceId = rig.workspaceId, ...settings } = {}, ...how) {
       const server = await rig.server(...how);
-      const [{ id }] = await addSites(db, workspaceId, [{ origin: server.origin, ...settings }]);
+      const [{ id }] = await addSites(db, workspaceId, [{ id: newId(), origin: server.origin, ...settings }]);
       return rig.watch(server, id);
     },
     /** Watches a server by a name, so that it can have twins and neighbours. */
     async named(server, name, settings = {}) {
-      const [{ id }] = await addSites(db, rig.workspaceId, [{ origin: server.originAs(name), ...settings }]);
+      const [{ id }] = await addSites(db, rig.workspaceId, [
+        { id: newId(), origin: server.originAs(name), ...settings },
+      ]);
       return rig.watch({ ...server }, id);
     },
     /** Gives a server the means to check and read the stored site that it is. */
@@ -132,12 +158,13 @@ export function createRig(database, queue, smtp, workspaceId, errors) {
           ),
       };
     },
-    /** Moves the clock on, and waits until the schedule has checked these sites. */
+    /** Lets time pass and the worker do what it brings, which must include a check of these sites. */
     async pass(seconds, ...sites) {
-      rig.advance(seconds);
+      await rig.settle();
+      rig.jump(seconds);
       const from = rig.now() - 1;
-      for (const site of sites)
-        await until(async () => (await site.schedule()).checkedAt >= from, 'a scheduled check');
+      await rig.settle();
+      for (const site of sites) expect(+(await site.schedule()).checkedAt).toBeGreaterThanOrEqual(from);
     },
     async stop() {
       await worker?.stop(5);

@@ -78,7 +78,7 @@ describeWorker('the audit of a site', (rig) => {
       message: expect.stringContaining('closes it to Googlebot'),
     });
     server.serve(`# the same rules\n${OPEN}`, 'www.shop.localhost /robots.txt');
-    rig.advance(HOUR);
+    await rig.advance(HOUR);
     await until(async () => (await codes()).length === 0);
   });
 

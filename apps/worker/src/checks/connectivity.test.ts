@@ -10,7 +10,7 @@ describeWorker('trouble on many sites', (rig) => {
     await Promise.all(sites.map((site) => site.check()));
     // A site is left out of a sweep while a survey of its pages is being stored.
     await rig.db.execute('update surveys set due_at = null');
-    rig.advance(10 * MINUTE);
+    await rig.advance(10 * MINUTE);
     return sites;
   }
   const dueNow = (site) =>
@@ -24,7 +24,7 @@ describeWorker('trouble on many sites', (rig) => {
     for (const site of sites) site.serve(CLOSED);
     await dueNow(sites[0]);
     await allHave(sites, async (site) => (await site.open()).length);
-    rig.advance(600);
+    await rig.advance(600);
 
     await channel.reaches('sent');
     const [mail] = rig.smtp.mails;
@@ -41,16 +41,16 @@ describeWorker('trouble on many sites', (rig) => {
     await channel.reaches('sent');
     expect(rig.smtp.mails[0].subject).toContain('robotswatch is offline');
 
-    rig.advance(HOUR);
+    await rig.advance(HOUR);
     await allHave(sites, (site) => site.schedule().then(({ ticket, leasedUntil }) => leasedUntil && !ticket));
-    rig.advance(3 * MINUTE);
+    await rig.advance(3 * MINUTE);
     for (const site of sites) {
       expect(await site.incidents()).toEqual([]);
       expect(isStale((await site.schedule()).dueAt, rig.now())).toBe(true);
     }
 
     await sites[0].reopen();
-    rig.advance(MINUTE);
+    await rig.advance(MINUTE);
     await channel.reaches('sent', 'sent');
     expect(rig.smtp.mails[1].subject).toContain('online again');
   });

@@ -16,7 +16,7 @@ describeWorker('checks', (rig) => {
   it('of one site never overlap: check-now waits for a running one, and fetches afresh', async () => {
     const held = heldAnswer();
     const site = await rig.site({}, held);
-    rig.advance(2 * MINUTE);
+    await rig.advance(2 * MINUTE);
     await held.asked();
     const checked = site.check(CLOSED);
     const other = await rig.site();
@@ -33,7 +33,7 @@ describeWorker('checks', (rig) => {
     const site = await rig.site();
     await site.check();
     site.serve(held);
-    rig.advance(10 * MINUTE);
+    await rig.advance(10 * MINUTE);
     await held.asked();
     site.serve(OPEN);
     await updateSites(rig.db, rig.workspaceId, [site.id], { pinned: ['/basket/a'] }, rig.act());

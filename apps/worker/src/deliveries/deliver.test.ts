@@ -71,7 +71,7 @@ describeWorker('deliveries', (rig) => {
     ]);
 
     await rig.smtp.reopen();
-    rig.advance(10 * MINUTE);
+    await rig.advance(10 * MINUTE);
     await channel.reaches('sent', 'sent');
     expect(subjects()).toEqual(['Critical', 'Resolved']);
     expect((await channel.row()).lastError).toBeNull();
@@ -82,7 +82,7 @@ describeWorker('deliveries', (rig) => {
     const site = await rig.site({ intervalSeconds: 86_400 * 7 });
     await site.check(CLOSED);
     await site.check(OPEN);
-    rig.advance(25 * HOUR);
+    await rig.advance(25 * HOUR);
     await channel.reaches('failed', 'failed');
 
     receiver.serve('ok', '/hook');
@@ -102,7 +102,7 @@ describeWorker('deliveries', (rig) => {
     const site = await rig.site({ intervalSeconds: 86_400 * 7 });
     await site.check('User-agent: Bingbot\nDisallow: /');
     await acknowledgeIncidents(rig.db, rig.workspaceId, [(await site.incidents())[0].id], rig.act());
-    rig.advance(25 * HOUR);
+    await rig.advance(25 * HOUR);
     await channel.reaches('failed');
     receiver.serve('ok', '/hook');
     for (const file of [CLOSED, OPEN]) await site.check(file);
@@ -150,7 +150,7 @@ describeWorker('deliveries', (rig) => {
     await a.check(CLOSED);
     await b.check(CLOSED);
     await a.check(OPEN);
-    rig.advance(600);
+    await rig.advance(600);
     await channel.reaches('sent', 'sent');
     expect(rig.smtp.mails.map(({ subject }) => subject)).toEqual([
       'Critical: crawlers are blocked from 2 sites',

@@ -22,7 +22,7 @@ describeWorker('a channel that wants every change', (rig) => {
     expect(change.text).toMatch(/^ {4}-# no effect\n {5}User-agent: \*\n.*\n {4}\+Disallow: \/b$/m);
     expect(alert.html).toContain('>+Disallow: /<');
 
-    rig.advance(25 * HOUR);
+    await rig.advance(25 * HOUR);
     await until(async () => (await other.told()).includes('Daily digest'));
     expect(await channel.told()).not.toContain('Daily digest');
     expect((await other.deliveries())[0].message.entries[0].diff).toBeUndefined();
@@ -41,7 +41,7 @@ describeWorker('a channel that wants every change', (rig) => {
     );
     await site.check(rule('/a'));
     expect(await channel.told()).toEqual([]);
-    rig.advance(25 * HOUR);
+    await rig.advance(25 * HOUR);
     await until(async () => String(await channel.told()) === 'Daily digest');
   });
 });

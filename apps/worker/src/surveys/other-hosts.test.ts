@@ -14,12 +14,12 @@ describeWorker('another host', (rig) => {
     const cdn = await rig.server();
     const sites = [await siteOn(cdn), await siteOn(cdn), await siteOn(cdn)];
     const [before, from] = [cdn.fetches(), rig.now()];
-    rig.advance(HOUR);
+    await rig.advance(HOUR);
     for (const site of sites) await until(async () => (await site.survey()).pagesAt > from);
     expect(cdn.fetches() - before).toBe(1);
 
     cdn.serve(CLOSED);
-    rig.advance(HOUR);
+    await rig.advance(HOUR);
     for (const site of sites) await until(async () => String(await site.open()) === 'urls-blocked');
   });
 

@@ -27,7 +27,7 @@ describeWorker('a sampled section', (rig) => {
     const site = await watched();
     const asked = () => site.requests.filter(({ path }) => path.startsWith('/shop/')).map(({ path }) => path);
     hide(site, '/news/');
-    rig.advance(HOUR);
+    await rig.advance(HOUR);
     await until(async () => (await site.open()).length);
     expect(await site.incidents()).toMatchObject([{ kind: 'noindex', severity: 'critical' }]);
     expect(asked()).toEqual([asked()[0], asked()[0]]);

@@ -30,10 +30,10 @@ describeWorker('known URLs', (rig) => {
 
     site.serve(sitemapOf(site.origin, ['/c']), '/map.xml');
     const { pagesAt } = await site.survey();
-    rig.advance(2 * HOUR);
+    await rig.advance(2 * HOUR);
     await until(async () => (await site.survey()).pagesAt > pagesAt);
     expect(site.fetches('/map.xml')).toBe(1);
-    rig.advance(23 * HOUR);
+    await rig.advance(23 * HOUR);
     await until(async () => String(await pathsOf(site)) === '/c');
   });
 
@@ -83,7 +83,7 @@ describeWorker('known URLs', (rig) => {
     site.serve({ status: 404 }, '/two.xml');
     await site.check();
     expect((await pathsOf(site)).sort()).toEqual(['/a', '/b']);
-    rig.advance(8 * 24 * HOUR);
+    await rig.advance(8 * 24 * HOUR);
     await site.check();
     expect(await pathsOf(site)).toEqual(['/a']);
   });
@@ -99,7 +99,7 @@ describeWorker('known URLs', (rig) => {
     site.serve(({ url }, response) => response.end(`${++served > 1050 ? '/old' : '/new'}${url}`), '/maps/*');
     await site.check();
     expect((await site.survey()).sitemaps).toMatchObject({ total: 999, unread: 101, sampled: true });
-    rig.advance(6 * MINUTE);
+    await rig.advance(6 * MINUTE);
     await until(async () => (await site.survey()).sitemaps.unread === 0);
     await rig.pass(5 * MINUTE, site);
     expect(await site.survey()).toMatchObject({
@@ -114,10 +114,11 @@ describeWorker('known URLs', (rig) => {
     const site = await rig.site();
     const waiting = [];
     site.serve((_, response) => waiting.push(response), '/sitemap.xml');
-    await rig.pass(2 * MINUTE, site);
+    await rig.advance(2 * MINUTE);
     await until(() => waiting.length);
     site.serve(CLOSED);
-    await rig.pass(5 * MINUTE, site);
+    rig.jump(5 * MINUTE);
+    await until(async () => (await site.open()).length);
     expect([await site.open(), waiting[0].destroyed]).toEqual([['site-blocked'], false]);
     waiting[0].end();
   });
@@ -129,7 +130,7 @@ describeWorker('pages', (rig) => {
     site.serve(html(), '/pricing');
     await site.check();
     site.serve({ headers: { 'content-type': 'text/html', 'x-robots-tag': 'googlebot: none' } }, '/pricing');
-    rig.advance(HOUR);
+    await rig.advance(HOUR);
     await until(async () => (await site.open()).length);
     expect((await site.incidents())[0]).toMatchObject({
       kind: 'noindex',

@@ -95,7 +95,7 @@ describeWorker('a site that redirects to its twin', (rig) => {
     await rig.db
       .update(schema.surveys)
       .set({ pages: [{ path: '/', public: false, noindex: [] }], pagesDueAt: null });
-    rig.advance(HOUR);
+    await rig.advance(HOUR);
     await until(async () => (await site.survey()).sitemapCount === PATHS.length);
     await rig.pass(5 * MINUTE, site);
     expect((await site.versions()).map(({ summary }) => summary)).toEqual([
@@ -122,7 +122,7 @@ describeWorker('a site that redirects to its twin', (rig) => {
       ['site-blocked'],
     ]);
 
-    rig.advance(4 * HOUR);
+    await rig.advance(4 * HOUR);
     for (const site of sites) await until(async () => (await site.log()).includes('reminded'));
     expect(await sent()).toEqual(['Critical', 'Still critical']);
     server.serve(NOINDEX, '/');

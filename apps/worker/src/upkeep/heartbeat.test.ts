@@ -51,7 +51,7 @@ describeWorker('the heartbeat', (rig) => {
     });
     await (await rig.site({ intervalSeconds: 3600 })).check(CLOSED);
     await until(async () => (await channel.deliveries())[0].attempts > 0);
-    rig.advance(10 * MINUTE);
+    await rig.advance(10 * MINUTE);
     await until(async () => (await channel.deliveries())[0].attempts > 1);
     expect(await pingsIn(0)).toBe(true);
   });

@@ -22,7 +22,7 @@ describeWorker('what time and people do to incidents', (rig) => {
     const { deliveries, incidents } = schema;
     const noneOf = (table, where) => until(async () => (await rig.db.$count(table, where)) === 0);
     await noneOf(deliveries, eq(deliveries.state, 'pending'));
-    rig.advance(hours * HOUR);
+    await rig.advance(hours * HOUR);
     await noneOf(incidents, lte(incidents.remindAt, rig.now()));
   }
   const watched = async (file) => {
@@ -71,7 +71,7 @@ describeWorker('what time and people do to incidents', (rig) => {
     await site.check(CLOSED);
     await passHours(4);
     expect([await site.open(), await channel.told()]).toEqual([['site-blocked'], []]);
-    rig.advance(2 * HOUR);
+    await rig.advance(2 * HOUR);
     await channel.reaches('sent');
     expect(rig.smtp.mails[0].subject).toContain('are blocked from all of');
   });
@@ -95,7 +95,7 @@ describeWorker('what time and people do to incidents', (rig) => {
       await site.check(file);
     expect(await channel.told()).toEqual([]);
 
-    rig.advance(24.1 * HOUR);
+    await rig.advance(24.1 * HOUR);
     await channel.reaches('sent');
     expect(rig.smtp.mails[0]).toMatchObject({
       subject: `Daily digest: 1 change on ${site.name}`,
@@ -103,7 +103,7 @@ describeWorker('what time and people do to incidents', (rig) => {
     });
 
     const { digestFrom } = await channel.row();
-    rig.advance(24.1 * HOUR);
+    await rig.advance(24.1 * HOUR);
     await until(async () => (await channel.row()).digestFrom > digestFrom);
     expect([await channel.told(), await urgentOnly.told()]).toEqual([['Daily digest'], []]);
   });

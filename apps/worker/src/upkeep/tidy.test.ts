@@ -21,7 +21,7 @@ describeWorker('tidying', (rig) => {
     const site = await rig.site({ intervalSeconds: 7 * DAY });
     for (const file of [OPEN, CLOSED, `${OPEN}Disallow: /a/\n`, `${OPEN}Disallow: /b/\n`]) {
       await site.check(file);
-      rig.advance(60);
+      await rig.advance(60);
     }
     return site;
   }
@@ -30,7 +30,7 @@ describeWorker('tidying', (rig) => {
     const channel = await rig.channel({ leastSeverity: 'warning' });
     const site = await siteWithPast();
     await channel.sent();
-    rig.advance(400 * DAY);
+    await rig.advance(400 * DAY);
     await tidyWith(null);
     expect([await idsOf(site), await channel.told(), await site.log()]).toEqual([
       [1, 2, 3, 4],
@@ -43,7 +43,7 @@ describeWorker('tidying', (rig) => {
     const channel = await rig.channel({ leastSeverity: 'warning' });
     const site = await siteWithPast();
     await channel.sent();
-    rig.advance(40 * DAY);
+    await rig.advance(40 * DAY);
     await site.check(`${OPEN}Disallow: /c/\n`);
     await tidyWith(30);
     expect((await site.versions()).map(({ id, comparedWith }) => [id, comparedWith])).toEqual([
@@ -66,7 +66,7 @@ describeWorker('tidying', (rig) => {
     await site.check(`${CLOSED}# again\n`);
     for (const count of [4, 5]) {
       await channel.sent();
-      rig.advance(40 * DAY);
+      await rig.advance(40 * DAY);
       await until(async () => (await channel.sent()).length === count, 'a reminder');
     }
     await tidyWith(30);
