@@ -20,13 +20,13 @@ it('lets checks in as others end or grow old, and never more than the limit', as
   const inside = queueChecks(admission, 1000, 'a');
   const after = async (ms) => (await vi.advanceTimersByTimeAsync(ms), inside.length);
 
-  expect(await after(0)).toBe(200);
+  expect(await after(100)).toBe(200);
   inside[0]();
-  expect(await after(0)).toBe(201);
+  expect(await after(100)).toBe(201);
   expect(await after(1000)).toBe(401);
   expect(await after(5000)).toBe(451);
   inside[1]();
-  expect(await after(0)).toBe(452);
+  expect(await after(100)).toBe(452);
 
   const others = queueChecks(admission, 1000, 'b');
   await after(5000);
@@ -52,4 +52,16 @@ it('runs a hundred of a thousand large sites at a time, and keeps taking the sma
 
   queueChecks(admission, 2001, 'a', 'known', 50_000);
   expect(admission.fullWorkspaces(false)).toEqual(['a']);
+});
+
+it('begins a burst of checks eight to a turn of the event loop', async () => {
+  vi.useRealTimers();
+  const inside = queueChecks(createAdmission(4000), 20, 'a');
+  const begun = [];
+  while (inside.length < 20) {
+    await new Promise((nextTurn) => setImmediate(nextTurn));
+    if (inside.length > 0) begun.push(inside.length);
+  }
+  expect(begun).toEqual([8, 16, 20]);
+  for (const end of inside) end();
 });

@@ -4,6 +4,11 @@ import type { Lease } from '@robotswatch/db/worker';
 /** A check that has run this long is waiting for its site or its turn, and not using our processor. */
 const YOUNG_MS = 1000;
 const MOST_YOUNG = 200;
+/**
+ * Checks that begin in one turn of the event loop have their handshakes in one turn too. A page of the dashboard
+ * needs a turn for each query, so long turns would hold it for seconds.
+ */
+const STARTS_PER_TURN = 8;
 /** Of all the checks under way, one workspace may have this share. */
 const WORKSPACE_SHARE = 3 / 4;
 /** A first check costs as much as fifty others. */
@@ -42,19 +47,19 @@ export function createAdmission(mostAtOnce: number): Admission {
     Math.min(roomOf(lane), lane.startsWith(LARGE) ? MOST_LARGE_CHECKS : Infinity);
   const underWay = createFairQueue(mostAtOnce, slotsOf);
   const young = createFairQueue(MOST_YOUNG);
+  const starting = createFairQueue(STARTS_PER_TURN);
 
   return {
     run: (lane, check) =>
       underWay.run(lane, async () => {
         let checking!: Promise<void>;
-        await young.run(
-          lane,
-          () =>
-            new Promise<void>((leave) => {
-              const aging = setTimeout(leave, YOUNG_MS);
-              checking = check().finally(() => (clearTimeout(aging), leave()));
-            }),
-        );
+        await young.run(lane, async () => {
+          await starting.run(lane, () => new Promise((nextTurn) => setImmediate(nextTurn)));
+          await new Promise<void>((leave) => {
+            const aging = setTimeout(leave, YOUNG_MS);
+            checking = check().finally(() => (clearTimeout(aging), leave()));
+          });
+        });
         await checking;
       }),
     fullWorkspaces: (first) =>
