@@ -21,13 +21,18 @@ export type Delivery = typeof deliveries.$inferSelect;
 
 const MOST_GROUPED = 10_000;
 
-/** Nothing earlier about the same incident is still to go, so a recovery never overtakes its alert. */
-const isNextInLine = sql`${deliveries.state} = 'pending' and not exists (
-  select from alerts own
-  join alerts other using (incident_id)
-  join deliveries earlier on earlier.id = other.delivery_id
-  where own.delivery_id = deliveries.id and earlier.channel_id = deliveries.channel_id
-    and earlier.position < deliveries.position and earlier.state = 'pending')`;
+/**
+ * Nothing earlier about the same incident is still to go, so a recovery never overtakes its alert. Each step is a
+ * lookup by key. A join would be planned for an empty queue, and then compare every delivery with every other.
+ */
+const isNextInLine = sql`${deliveries.state} = 'pending' and (
+  select bool_or((
+    select bool_or((
+      select earlier.state = 'pending' and earlier.channel_id = deliveries.channel_id
+        and earlier.position < deliveries.position
+      from deliveries earlier where earlier.id = other.delivery_id))
+    from alerts other where other.incident_id = own.incident_id))
+  from alerts own where own.delivery_id = deliveries.id) is not true`;
 
 /** The channels that have something due to be sent, and no sender. */
 export async function channelsToWake(db: Db, now: Date): Promise<string[]> {
