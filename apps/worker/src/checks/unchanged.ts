@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 import type { FetchedAnswer } from './fetch-answer.ts';
 import { nextAt } from './store.ts';
 
-const GATHER_MS = 100;
+const GATHER_MS = 250;
 const SCHEDULED = { manual: false, recheckAt: null };
 
 /** Nearly every check finds what the last one did. Those are stored many to a statement. */

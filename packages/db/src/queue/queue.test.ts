@@ -1,6 +1,8 @@
+import { eq } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { DATABASE_KINDS, testDatabase } from '../database.fixture.ts';
 import { startQueue } from './queue.ts';
+import { jobs } from './replies.ts';
 
 describe.each(DATABASE_KINDS)('the queue on %s', (kind) => {
   let database, queue;
@@ -25,7 +27,7 @@ describe.each(DATABASE_KINDS)('the queue on %s', (kind) => {
     expect(await queue.depth('deliveries')).toBe(1);
 
     const taken = [];
-    await queue.work('deliveries', 10, async (jobs) => void taken.push(...jobs));
+    await queue.work('deliveries', 10, async (batch) => void taken.push(...batch));
     await vi.waitFor(() => expect(taken).toEqual([{ channelId: 'kept' }]), 30_000);
     expect(await queue.depth('deliveries')).toBe(0);
   });
@@ -43,5 +45,6 @@ describe.each(DATABASE_KINDS)('the queue on %s', (kind) => {
       output: { outcome: 'checked' },
     });
     expect(asked).toEqual(['late']);
+    expect(await database.db.$count(jobs, eq(jobs.name, 'requests'))).toBe(0);
   });
 });

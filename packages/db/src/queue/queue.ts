@@ -19,6 +19,9 @@ const QUEUE_OPTIONS = {
 /** A notification wakes a worker for each job, so the slower polling only makes up for one that was lost. */
 const POLLING = { pollingIntervalSeconds: 0.5, notifyPollingIntervalSeconds: 5, burstWhenBatchFull: true };
 
+/** pg-boss's upkeep is some fifty statements. It only clears old jobs away, since lost work falls due again by itself. */
+const UPKEEP_SECONDS = 300;
+
 export interface Queue {
   /** Commits with `tx`. */
   send<Name extends keyof Jobs>(tx: Db, name: Name, jobs: Jobs[Name][]): Promise<void>;
@@ -50,8 +53,8 @@ export async function startQueue(database: Database, onError: (error: Error) => 
     useListenNotify: true,
     schedule: false,
     registerInstance: false,
-    superviseIntervalSeconds: 30,
-    maintenanceIntervalSeconds: 30,
+    superviseIntervalSeconds: UPKEEP_SECONDS,
+    maintenanceIntervalSeconds: UPKEEP_SECONDS,
   });
   boss.on('error', onError);
   await boss.start().catch((cause: unknown) => {
@@ -74,7 +77,8 @@ export async function startQueue(database: Database, onError: (error: Error) => 
     async ask(name, input, timeoutSeconds) {
       const id = (await boss.send('requests', { name, input }, { retentionSeconds: timeoutSeconds }))!;
       const reply = await replyTo(id, timeoutSeconds);
-      if (reply.outcome === 'timeout') await boss.deleteJob('requests', id);
+      // It may hold a secret link, and one that has timed out must not be taken later.
+      await boss.deleteJob('requests', id);
       return reply as Reply<Requests[typeof name]['output']>;
     },
     async takeRequests(take) {
