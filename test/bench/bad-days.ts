@@ -142,8 +142,10 @@ const blocked = ({ embedded, sites = 2000 }) =>
     };
   });
 
+/** A process takes more memory as it ages, so the two services run side by side until both have finished. */
 async function large({ embedded, sites = 1000 }) {
   const env = { NODE_OPTIONS: '--max-old-space-size=512' };
+  const finished = new Map();
   const run = (count) =>
     withRig({ embedded, sites: count, sitemapUrls: 50_000, env }, async (rig) => {
       await rig.farm.tell({ serving: [[0, count, 'products blocked']] });
@@ -153,21 +155,24 @@ async function large({ embedded, sites = 1000 }) {
       const from = clock();
       let firstMailAt;
       rig.smtp.onMail = () => void (firstMailAt ??= clock());
-      const result = await watch(
-        rig,
-        service,
-        () => logged(service, 'incident opened') >= count && firstMailAt,
-      );
-      const { cpuSeconds } = await service.metrics();
+      const result = await watch(rig, service, (samples) => {
+        if (!finished.has(count) && logged(service, 'incident opened') >= count && firstMailAt)
+          finished.set(count, {
+            lastIncidentSeconds: Math.round(clock() - from),
+            megabytesByThen: Math.round(Math.max(...samples.map(({ megabytes }) => megabytes))),
+            cpuSecondsPerSite: Number((samples.at(-1).cpuSeconds / count).toFixed(2)),
+          });
+        return finished.size === 2;
+      });
       rig.expectNoErrors();
       return {
         sites: count,
         ...result,
         firstMailSeconds: round(firstMailAt - from),
-        cpuSecondsPerSite: Number((cpuSeconds / count).toFixed(2)),
+        ...finished.get(count),
       };
     });
-  const [few, many] = [await run(sites / 10), await run(sites)];
+  const [few, many] = await Promise.all([run(sites / 10), run(sites)]);
   // The collector's timing moves a peak by about a tenth from run to run.
   return { few, many, holds: many.megabytes <= 1.1 * few.megabytes };
 }
