@@ -1,8 +1,9 @@
 import { Readable } from 'node:stream';
+import { setImmediate as nextLoop } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseSitemap } from './parse-sitemap.ts';
+import { parseSitemap, scanSitemap } from './parse-sitemap.ts';
 
 const [A, B] = ['https://example.com/é?x=1&y=2', 'https://example.com/b'];
 const a = A.replace('&', '&amp;');
@@ -78,6 +79,26 @@ it.each([
 ])('keeps 50,000 of %i URLs, with sampled: %s', async (count, sampled) => {
   const sitemap = await parse('/page\n'.repeat(count));
   expect([sitemap.urls.length, sitemap.sampled]).toEqual([50_000, sampled]);
+});
+
+it.each([
+  ['plain', (bytes) => bytes],
+  ['gzipped', gzipSync],
+])('parses at most 16 KiB of a %s sitemap in a turn of the event loop', async (_, pack) => {
+  const line = '/'.padEnd(63, 'a') + '\n';
+  let [entries, most] = [0, 0];
+  const scanning = scanSitemap(
+    pack(Buffer.from(line.repeat(4096))),
+    () => entries++,
+    () => false,
+  );
+  while (entries < 4096) {
+    const before = entries;
+    await nextLoop();
+    most = Math.max(most, entries - before);
+  }
+  await scanning;
+  expect(most * line.length).toBeLessThanOrEqual(16 * 1024);
 });
 
 it('rejects if the source cannot be read, gzipped or not', async () => {

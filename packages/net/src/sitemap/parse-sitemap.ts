@@ -6,7 +6,8 @@ import { xmlListing } from './xml-listing.ts';
 
 export const MAX_URLS = 50_000;
 const MAX_BYTES = 50 * 1024 * 1024;
-const PIECE_BYTES = 64 * 1024;
+/** Each open sitemap parses a piece in every turn of the event loop, and the dashboard waits for that. */
+const PIECE_BYTES = 16 * 1024;
 
 export interface Ending {
   /** True if reading stopped at a limit. */
