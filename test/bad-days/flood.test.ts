@@ -39,17 +39,20 @@ it("a flood of tests is refused past its bound, and another workspace's test doe
   expect(answers.filter(({ status }) => status !== 200 && status !== 429)).toEqual([]);
 });
 
-it('a backlog has a second thread started, so that the next workspace need not wait for one', async () => {
+it('a backlog runs on threads of its own, and leaves the warm one to another workspace', async () => {
   const filename = new URL('../../apps/web/build/analysis.js', import.meta.url).href;
   const analysisPool = createAnalysisPool(
-    (maxThreads) => new Piscina({ filename, minThreads: 0, maxThreads, idleTimeout: 60_000 }),
+    (options) => new Piscina({ ...options, filename, minThreads: 0, idleTimeout: 60_000 }),
   );
-  onTestFinished(() => analysisPool.threads.destroy());
+  const { threads, backlogThreads } = analysisPool;
+  onTestFinished(() => Promise.all([threads.destroy(), backlogThreads.destroy()]));
   const input = { bytes: Buffer.from(CLOSED), origin: 'https://example.com' };
-  const summarise = () => analyse({ analysisPool, workspaceId: 'a' }, 'summariseFile', () => input);
+  const summarise = (workspaceId) => analyse({ analysisPool, workspaceId }, 'summariseFile', () => input);
 
-  await summarise();
-  expect(analysisPool.threads.threads).toHaveLength(1);
-  await Promise.all([summarise(), summarise()]);
-  expect(analysisPool.threads.threads).toHaveLength(2);
+  await summarise('other');
+  const flood = Promise.all(Array.from({ length: 20 }, () => summarise('flooding')));
+  await summarise('other');
+  await flood;
+  // Its last four tasks are no longer a backlog.
+  expect([backlogThreads.completed, threads.completed]).toEqual([16, 6]);
 });

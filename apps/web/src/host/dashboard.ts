@@ -67,7 +67,7 @@ export async function createDashboard(options: DashboardOptions): Promise<Dashbo
   const auth = await createAuth({ db, queue, log, settings });
   const filename = pathToFileURL(join(buildDir, 'analysis.js')).href;
   const analysisPool = createAnalysisPool(
-    (maxThreads) => new Piscina({ filename, minThreads: 0, maxThreads, idleTimeout: 300_000 }),
+    (options) => new Piscina({ ...options, filename, minThreads: 0, idleTimeout: 300_000 }),
   );
   const services: WebServices = {
     db,
