@@ -46,7 +46,9 @@ export function createSmallDisk(megabytes = 400) {
   return {
     /** Temporary folders, and so the test databases, are made on it. */
     env: { TMPDIR: folder },
-    fill: () => void spawnSync('dd', ['if=/dev/zero', `of=${filler}`, 'bs=64k']),
+    /** Takes what is free now. A database gives space back as it goes, so call it again to keep the disk full. */
+    fill: () =>
+      void spawnSync('dd', ['if=/dev/zero', `of=${filler}`, 'bs=64k', 'oflag=append', 'conv=notrunc']),
     free: () => rmSync(filler),
     remove() {
       execFileSync('umount', ['--lazy', folder]);

@@ -91,8 +91,8 @@ describe.each(DATABASE_KINDS)('on %s', (kind) => {
     const site = await watch(service);
     expect(await health(service)).toBe(200);
 
-    disk.fill();
-    await until(async () => (await health(service)) !== 200, '/healthz to fail').finally(disk.free);
+    const failsWhenFull = async () => (disk.fill(), (await health(service)) !== 200);
+    await until(failsWhenFull, '/healthz to fail').finally(disk.free);
     await until(async () => {
       await service.postgres?.restartIfStopped();
       return service.process.ended || (await health(service)) === 200;

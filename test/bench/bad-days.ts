@@ -272,13 +272,13 @@ async function fullDisk({ embedded, sites = 300 }) {
   const run = async (rig) => {
     const service = await serve(rig);
     await sleep(5000);
-    disk.fill();
+    const healthWhenFull = () => (disk.fill(), health(rig));
     const failsAfterSeconds = await timed(() =>
-      until(async () => (await health(rig)) !== 200, '/healthz to fail'),
+      until(async () => (await healthWhenFull()) !== 200, '/healthz to fail'),
     );
     // Long enough for the work that is done once a minute.
     await sleep(65_000);
-    const whileFull = await health(rig);
+    const whileFull = await healthWhenFull();
     disk.free();
     // As a supervisor would.
     const restarted = { postgres: await rig.postgres?.restartIfStopped(), service: service.ended };
