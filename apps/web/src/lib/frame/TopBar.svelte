@@ -79,7 +79,7 @@
     display: flex;
     flex: 1;
     align-self: stretch;
-    gap: 1.5rem;
+    gap: 1.25rem;
     margin-bottom: -1px;
   }
 
@@ -87,8 +87,10 @@
     position: relative;
     display: flex;
     align-items: center;
+    justify-content: center;
     gap: 0.35rem;
-    min-height: 2.5rem;
+    min-width: var(--touch);
+    min-height: var(--touch);
     border-block: 2px solid transparent;
     outline-offset: -2px;
     color: var(--muted);
@@ -130,8 +132,16 @@
       flex-basis: 100%;
       justify-content: space-between;
       order: 1;
-      gap: 0.6rem;
+      gap: 0.25rem;
       overflow-x: auto;
+    }
+
+    nav a {
+      flex: none;
+    }
+
+    .bar :global(summary) {
+      min-height: var(--touch);
     }
   }
 </style>
