@@ -143,6 +143,14 @@ describeDashboard('a form', ({ api, watch, open }) => {
     await press(page, 'Preview');
     await press(page, 'Add 2 sites');
     await sees(page, 'Added 2 sites');
+
+    await page.getByLabel('Paste a list').fill(table(3).replace('1h', '2h'));
+    await press(page, 'Preview');
+    await sees(page.getByRole('list', { name: 'Changes to watched sites' }), '7200 s');
+    await press(page, 'Add 1 site and update 1');
+    await sees(page, 'Updated 1 site');
+    const { items } = await api('GET', '/sites?search=.localhost');
+    expect(items.map(({ intervalSeconds }) => intervalSeconds).sort()).toEqual([3600, 3600, 7200]);
   });
 });
 

@@ -19,6 +19,28 @@ beforeAll(async () => {
 afterEach(() => api('POST', '/sites/remove', { matching: {} }));
 afterAll(() => Promise.all([service?.stop(), server?.close()]));
 
+test('a site is known by the www name that it redirects to', async () => {
+  const [apex, www] = ['moves.localhost', 'www.moves.localhost'].map(server.originAs);
+  server.serve(
+    (request, response) => response.writeHead(301, { location: www + request.url }).end(),
+    'moves.localhost /*',
+  );
+  const { id } = await addSite({ url: apex });
+  await addSite({ url: server.originAs('shop.moves.localhost'), tags: ['shop'] });
+  await api('POST', `/sites/${id}/check`);
+
+  expect((await api('GET', `/sites?search=${www}/page`)).items).toMatchObject([{ id }]);
+  expect(await refusal('POST', '/sites', { url: www })).toContain(`as ${apex}, which redirects to it`);
+  expect(await api('POST', '/sites/import', { text: www })).toMatchObject({ added: 0, existing: 1 });
+  const { plan } = await api('POST', '/sites/import', {
+    text: `url,tags\n${www},new`,
+    update: true,
+    prune: true,
+  });
+  expect(plan.map(({ action }) => action)).toEqual(['change', 'remove']);
+  expect((await api('GET', '/sites')).items).toMatchObject([{ id, tags: ['new'] }]);
+});
+
 describe('an edit', () => {
   test('replaces an AI policy with aiPolicy, and keeps the other stances with mergeAiPolicy', async () => {
     const site = await addSite({ aiPolicy: { 'ai-search': 'allow', 'ai-user': 'allow' } });

@@ -164,6 +164,14 @@ export {
   type Trace,
 } from './evidence/inspection.ts';
 export {
+  domainHostsAfter,
+  isNamedLikeStaging,
+  isOpenTo,
+  MOST_DOMAIN_HOSTS,
+  namesNewHost,
+  type DomainHost,
+} from './evidence/domain-hosts.ts';
+export {
   effectOfHost,
   hostAfter,
   hostsServing,

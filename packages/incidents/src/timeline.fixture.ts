@@ -130,6 +130,7 @@ export function watch(settings = {}, evidence = {}) {
       ...{
         incompleteChains: [],
         twinFiles: [],
+        domainHosts: [],
         certificate: null,
         maintenanceUntil: null,
         pace: null,

@@ -121,7 +121,7 @@ export { getOverview, markSitesSeen, type SiteRow } from './sites/overview.ts';
 export { AI_PURPOSES, splitTags } from './sites/setting-values.ts';
 export { siblingSettings } from './sites/settings.ts';
 export { inspectUrl, type ShownInspection } from './sites/inspect.ts';
-export { listSiblings, probeSiblings, type SiblingAnswer } from './sites/siblings.ts';
+export { listSiblings, probeSiblings, type Sibling, type SiblingAnswer } from './sites/siblings.ts';
 export { getSite, type ShownSite } from './sites/site.ts';
 export { invite, listInvitations, withdrawInvitation } from './team/invitations.ts';
 export { acceptInvitation, getInvitation } from './team/join.ts';

@@ -1,11 +1,11 @@
 // Nearly every check finds what the last one did. Those load nothing, and are stored many to a statement.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { finishUnchanged, type Unchanged } from '@robotswatch/db/worker';
-import { digestOfPage, hasKnownRules } from '@robotswatch/incidents';
+import { digestOfPage, hasKnownRules, namesNewHost } from '@robotswatch/incidents';
 import type { Context } from '../context.ts';
 import type { FetchedAnswer } from '../observe/file.ts';
 import { PAGES_MS } from '../observe/observe.ts';
-import { requestPage, responseOf, urlOf } from '../observe/page-response.ts';
+import { domainOriginsOf, requestPage, responseOf, urlOf } from '../observe/page-response.ts';
 import type { Visit } from '../observe/visit.ts';
 import { nextAt } from './store.ts';
 import { duePages, isRoundDue } from './wanted.ts';
@@ -27,7 +27,9 @@ export async function readAsExpected(
   for (const [path, expected] of due) {
     if (performance.now() > deadline || context.tasks.draining) break;
     const url = urlOf(site, path);
-    const response = responseOf(site, url, await requestPage(context.clients.pages, site, url), at);
+    const page = await requestPage(context.clients.pages, site, url);
+    const response = responseOf(site, url, page, at);
+    if (namesNewHost(site.domainOrigins, domainOriginsOf(page, response) ?? [])) return null;
     if (digestOfPage(path, response) !== expected) return null;
     read.push(path);
   }

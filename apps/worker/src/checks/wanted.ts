@@ -31,6 +31,7 @@ function scheduled(visit: Visit, { plan }: Observation): Wanted & { pages: strin
     surroundings: true,
     doubts: true,
     twinFiles,
+    stagingHosts: twinFiles,
   };
 }
 
@@ -59,7 +60,8 @@ async function observeAll(visit: Visit, stored: Observation, file: FetchedAnswer
   if (!planned) return seen;
   const { plan, sweep } = planned;
   const earlier = stored.surroundings.doubts.flatMap(({ source, name }) => (source === 'page' ? name : []));
-  return observe(visit, { ...seen, plan }, { pages: [...plan.stable, ...earlier, ...plan.again, ...sweep] });
+  const pages = [...plan.stable, ...earlier, ...plan.again, ...sweep];
+  return observe(visit, { ...seen, plan }, { pages, stagingHosts: true });
 }
 
 /** All that is due. A changed file is judged before any page is read, so that no page can hold up its alert. */
@@ -100,6 +102,7 @@ async function withOwedPages(
     ...wanted,
     pages,
     surroundings: wanted.surroundings || isNewFile,
+    stagingHosts: wanted.stagingHosts && !isNewFile,
     withinMs,
   });
   void visit.context.tasks.run('reading pages', observing);

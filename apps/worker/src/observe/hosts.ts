@@ -1,22 +1,27 @@
-// The other hosts that a site needs, and its twins that have a robots.txt of their own.
+// The other hosts that a site needs, its twins that have a robots.txt of their own, and its staging hosts.
+import { sitesKnownAs } from '@robotswatch/db/worker';
 import {
   effectOfHost,
   hostAfter,
   hostsServing,
+  isNamedLikeStaging,
   isNewSite,
   isOnNewSite,
+  isOpenTo,
   judgedOrigin,
   PATIENCE_MS,
   rulesOf,
   hasKnownRules,
   twinsToCompare,
   watchedPaths,
+  type DomainHost,
   type HostUrl,
   type OtherHost,
   type TwinFile,
 } from '@robotswatch/incidents';
 import { accessOf, parseRobots, pathOf, sameRules } from '@robotswatch/robots';
 import { clientFor, fetchAnswer } from './file.ts';
+import { createTracer } from './inspect.ts';
 import type { HomePage } from './pages.ts';
 import { believe, doubted, type Observation, type Visit } from './visit.ts';
 
@@ -116,4 +121,27 @@ export async function observeTwinFiles(
     if (crawlers.length > 0) twinFiles.push({ origin, crawlers, closedTo });
   }
   Object.assign(surroundings, { twinFiles, twinFilesAt: new Date(at) });
+}
+
+const MOST_PROBED = 5;
+
+/** Each is asked as a stranger would: daily, and in every round while it is open. One that is watched speaks for itself. */
+export async function observeStagingHosts({ context, site, at }: Visit, seen: Observation): Promise<void> {
+  const { surroundings } = seen;
+  const due = surroundings.domainHosts
+    .filter(({ origin }) => site.intent === 'open' && isNamedLikeStaging(origin))
+    .filter(({ probe }) => !probe || probe.isOpen || Math.abs(at - probe.at) >= DAY_MS)
+    .sort((a, b) => (a.probe?.at ?? 0) - (b.probe?.at ?? 0))
+    .slice(0, MOST_PROBED)
+    .map(({ origin }) => origin);
+  if (due.length === 0) return;
+  const watched = await context.queueDbWork(() => sitesKnownAs(context.db, site.workspaceId, due));
+  const trace = createTracer(context.clients.pages);
+  const isOpen = async (origin: string): Promise<boolean> =>
+    !watched.some((each) => origin === each.origin || origin === each.twin) &&
+    'rules' in (await context.hostFiles(origin, at)) &&
+    isOpenTo(await trace(`${origin}/`), site.primary[0]!);
+  const probed = async (host: DomainHost): Promise<DomainHost> =>
+    due.includes(host.origin) ? { ...host, probe: { isOpen: await isOpen(host.origin), at } } : host;
+  surroundings.domainHosts = await Promise.all(surroundings.domainHosts.map(probed));
 }

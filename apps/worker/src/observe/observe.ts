@@ -4,6 +4,7 @@ import { loadSurroundings } from '@robotswatch/db/worker';
 import {
   askedCrawlers,
   certificateAfter,
+  domainHostsAfter,
   eased,
   isThrottle,
   maintenanceAfter,
@@ -13,7 +14,7 @@ import {
 } from '@robotswatch/incidents';
 import { observeCrawlerFiles, observeCrawlerHomes } from './as-crawler.ts';
 import { clientFor, fetchSiteAnswer, type FetchedAnswer } from './file.ts';
-import { observeHosts, observeTwinFiles } from './hosts.ts';
+import { observeHosts, observeStagingHosts, observeTwinFiles } from './hosts.ts';
 import { observePages } from './pages.ts';
 import { observeSitemaps } from './sitemaps.ts';
 import { doubted, type Observation, type Visit } from './visit.ts';
@@ -27,6 +28,7 @@ export interface Wanted {
   /** Whatever is in doubt. */
   doubts?: boolean;
   twinFiles?: boolean;
+  stagingHosts?: boolean;
   sitemaps?: boolean;
   /** For how long pages are started. */
   withinMs?: number;
@@ -39,7 +41,7 @@ export const PAGES_MS = 30_000;
 export async function loadObservation({ context, site }: Visit): Promise<Observation | null> {
   const stored = await context.queueDbWork(() => loadSurroundings(context.db, site.siteId));
   if (!stored) return null;
-  const { plan, ...surroundings } = stored;
+  const { plan, inSitemaps, ...surroundings } = stored;
   const asked = askedCrawlers(site);
   return {
     ...{
@@ -55,6 +57,7 @@ export async function loadObservation({ context, site }: Visit): Promise<Observa
     ...{ changes: 0, needsConfirming: false, hasPageNews: false, isThrottled: false, hasServed: false },
     surroundings: {
       ...surroundings,
+      domainHosts: domainHostsAfter(surroundings.domainHosts, null, inSitemaps),
       pace: eased(surroundings.pace, context.now()),
       crawlerViews: surroundings.crawlerViews.filter(({ crawler }) => asked.includes(crawler)),
     },
@@ -84,7 +87,8 @@ function takeAnswer({ at }: Visit, seen: Observation, answer: FetchedAnswer): vo
 /** What the site is judged by. JSON has no undefined, and keeps no order of keys. */
 function judgedPart({ twin, surroundings }: Observation): unknown {
   const unjudged: Partial<Surroundings> = { doubts: [], pace: null, pagesAt: null, twinFilesAt: null };
-  return JSON.parse(JSON.stringify({ twin, ...surroundings, ...unjudged }));
+  const domainHosts = surroundings.domainHosts.flatMap(({ origin, probe }) => (probe?.isOpen ? origin : []));
+  return JSON.parse(JSON.stringify({ twin, ...surroundings, ...unjudged, domainHosts }));
 }
 
 /** Gives new evidence, and leaves `previous` as it is. Only sitemaps, which have their own job too, are stored here. */
@@ -134,8 +138,14 @@ export async function observe(visit: Visit, previous: Observation, wanted: Wante
   if (isWide || hasPins) await observeHosts(visit, seen, isWide && home.isBelieved ? home.content : null);
   if (isWide) seen.surroundings.pagesAt = new Date(at);
   if (wanted.twinFiles && mayAskMore) await observeTwinFiles(visit, seen);
-  if (wanted.sitemaps && mayAskMore && answer)
-    await observeSitemaps(context, { ...site, twin: seen.twin }, sitemapLinesOf(answer), new Date(at));
+  if (wanted.sitemaps && mayAskMore && answer) {
+    const lines = sitemapLinesOf(answer);
+    const read = await observeSitemaps(context, { ...site, twin: seen.twin }, lines, new Date(at));
+    const { domainHosts } = seen.surroundings;
+    seen.surroundings.domainHosts = domainHostsAfter(domainHosts, null, read?.domainOrigins ?? []);
+  }
+  // Such a host can be slow to fail, and no alert waits for that.
+  if (wanted.stagingHosts && mayAskMore && !seen.needsConfirming) await observeStagingHosts(visit, seen);
 
   if (home && !home.isDown && answer?.outcome !== 'unreachable') seen.surroundings.maintenanceUntil = null;
   // What was not asked for again is no longer watched, or cannot be told from an outage of the whole site.

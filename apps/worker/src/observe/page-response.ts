@@ -90,3 +90,10 @@ export function responseOf(site: SiteAddress, url: string, page: Page, at: numbe
       return { outcome: 'failed', reason: page.reason, unreadable: page.unreadable, ...route };
   }
 }
+
+/** The other origins of the site's domain that one of its own pages names. Null if it was not read. */
+export function domainOriginsOf(page: Page, response: PageResponse): string[] | null {
+  return page.outcome === 'read' && response.outcome === 'served' && !response.moved
+    ? page.domainOrigins
+    : null;
+}

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { loadPages } from '@robotswatch/db/worker';
 import {
   digestOfPage,
+  domainHostsAfter,
   effectOfPage,
   gapOf,
   isHidden,
@@ -21,7 +22,7 @@ import {
   type PageResponse,
 } from '@robotswatch/incidents';
 import type { Page as Fetched } from '@robotswatch/net';
-import { requestPage, responseOf, urlOf } from './page-response.ts';
+import { domainOriginsOf, requestPage, responseOf, urlOf } from './page-response.ts';
 import { believe, doubted, type Observation, type Visit } from './visit.ts';
 
 export interface HomePage {
@@ -141,6 +142,8 @@ export async function observePages(
     if (path === '/') home = { content: null, isDown: true, isBelieved: false, hasChanged: false };
     if (isDown && isOutage(response)) return;
 
+    const named = domainOriginsOf(fetched, response);
+    if (named) seen.surroundings.domainHosts = domainHostsAfter(seen.surroundings.domainHosts, path, named);
     const before = seen.pages.get(path) ?? stored.get(path);
     if (take(visit, seen, { path, response, before }) && site.intent === 'open') {
       seen.hasPageNews ||= before !== undefined && stable.includes(path);

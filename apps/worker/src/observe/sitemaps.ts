@@ -46,11 +46,11 @@ export async function observeSitemaps(
   site: Site,
   lines: string[],
   at: Date,
-): Promise<void> {
+): Promise<SitemapEvidence['sitemaps']> {
   const { db, settings, tasks, threads } = context;
   const origin = judgedOrigin(site);
   const before = await context.queueDbWork(() => loadSitemaps(db, site.siteId));
-  if (!before) return;
+  if (!before) return null;
   const { hasOpenIncident, movesTo, hasMoved, sitemapPass: begun, sitemaps: last } = before;
   const lane: Lane = { workspaceId: context.lane.workspaceId, kind: 'background' };
   const onThreads: SitemapTasks = {
@@ -97,6 +97,7 @@ export async function observeSitemaps(
         }),
       FINISH_FIRST,
     );
+  return waits ? last : after.sitemaps;
 }
 
 /** The job of the `sitemaps` queue. */

@@ -22,11 +22,11 @@ export const MOVES_TO = sql<
 
 const { assets, icons, shareImages, hosts, crawlerViews, incompleteChains, certificate } = evidence;
 const { twinFiles, twinFilesAt, maintenanceUntil, pace, doubts, pagesAt, plan, tallies } = evidence;
-const { sitemaps, sitemapsAt, sitemapImages, sitemapCount, listSummary } = evidence;
+const { sitemaps, sitemapsAt, sitemapImages, sitemapCount, listSummary, domainHosts } = evidence;
 
 const SURROUNDINGS = {
   ...{ assets, icons, shareImages, hosts, crawlerViews, incompleteChains, certificate },
-  ...{ twinFiles, twinFilesAt, maintenanceUntil, pace, doubts, pagesAt },
+  ...{ twinFiles, twinFilesAt, maintenanceUntil, pace, doubts, pagesAt, domainHosts },
 };
 
 /** For a query on `evidence`: the site's pages, or those whose paths are in a JSON list. */
@@ -51,9 +51,9 @@ export const PACKED_EVIDENCE = {
 export async function loadSurroundings(
   db: Db,
   siteId: string,
-): Promise<(Surroundings & { plan: Plan | null }) | undefined> {
+): Promise<(Surroundings & { plan: Plan | null; inSitemaps: string[] }) | undefined> {
   const [row] = await db
-    .select({ ...SURROUNDINGS, plan })
+    .select({ ...SURROUNDINGS, plan, inSitemaps: sql<string[]>`coalesce(sitemaps -> 'domainOrigins', '[]')` })
     .from(evidence)
     .where(eq(evidence.siteId, siteId));
   return row;

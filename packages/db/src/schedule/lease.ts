@@ -27,6 +27,8 @@ export interface Lease
   queue: Plan['queue'];
   pace: Pace | null;
   sitemapsAt: Date | null;
+  /** Those that it is known to name. */
+  domainOrigins: string[];
 }
 
 export const siteLeases = leasesOn<Lease>(schedule, schedule.siteId, ({ siteId }) => siteId);
@@ -80,11 +82,13 @@ async function take(db: Db, which: SQL | undefined, leaseSeconds: number): Promi
       movesTo: MOVES_TO,
       ticket: sql<string>`ticket`,
       kind: KIND,
-      planned: sql<[Plan['queue'] | null, Pace | null, string | null]>`(
-        select json_build_array(plan -> 'queue', pace, sitemaps_at) from evidence where evidence.site_id = schedule.site_id)`,
+      planned: sql<[Plan['queue'] | null, Pace | null, string | null, string[]]>`(
+        select json_build_array(plan -> 'queue', pace, sitemaps_at, jsonb_path_query_array(domain_hosts, '$[*].origin'))
+        from evidence where evidence.site_id = schedule.site_id)`,
     });
-  return taken.map(({ kind, planned: [queue, pace, sitemapsAt], ...row }) => ({
+  return taken.map(({ kind, planned: [queue, pace, sitemapsAt, domainOrigins], ...row }) => ({
     ...row,
+    domainOrigins,
     ...{ queue: queue ?? [], pace, sitemapsAt: sitemapsAt === null ? null : new Date(sitemapsAt) },
     lane: { workspaceId: row.workspaceId, kind },
   }));

@@ -79,7 +79,14 @@ function inState(state: SiteFilter['state'], now: Date): SQL | undefined {
   return state && eq(sites.state, state);
 }
 
-export const named = (part: string): SQL => like(sites.name, `%${part.replace(/[\\%_]/g, '\\$&')}%`);
+const containing = (part: string): string => `%${part.replace(/[\\%_]/g, '\\$&')}%`;
+
+/** A site is found by its www name too, which is often the one that it redirects to. */
+export function named(part: string): SQL {
+  const bare = part.replace(/^www\.(?=.)/, '');
+  const inName = like(sites.name, containing(bare));
+  return bare === part ? inName : sql`(${inName} and 'www.' || ${sites.name} like ${containing(part)})`;
+}
 
 export function matching({ search, state, breaching }: SiteFilter, now: Date): SQL | undefined {
   return and(

@@ -6,7 +6,7 @@ import { logFindings } from '../crawls/evidence.ts';
 import type { Assessment } from '../kinds/kind.ts';
 import { judgedOrigin } from '../evidence/twin.ts';
 import type { Found, SiteFinding } from './finding.ts';
-import { sitemapFindings, hostFindings } from './surroundings.ts';
+import { hostFindings, sitemapFindings, stagingFindings } from './surroundings.ts';
 
 /** Of one code and severity. One more finding counts the rest. */
 const MOST_ALIKE = { ofFile: 10, ofSite: 200 };
@@ -51,6 +51,7 @@ export function auditOf(assessment: Assessment): SiteFinding[] {
     ...harmFindings(assessment),
     ...(situation.site.intent === 'open' && !hasMoved(situation) ? sitemapFindings(situation) : []),
     ...hostFindings(situation),
+    ...stagingFindings(assessment),
     ...logFindings(situation),
   ];
   return [

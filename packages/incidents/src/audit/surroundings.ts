@@ -1,6 +1,12 @@
 // Findings that are no harm of any kind: sitemaps that fail, twins that disagree, and what cannot be seen.
 import { listOf, plainSentence, quote } from '@robotswatch/robots';
+import { isNamedLikeStaging } from '../evidence/domain-hosts.ts';
 import { isNewSite } from '../evidence/other-hosts.ts';
+import { statusOf } from '../evidence/status.ts';
+import { judgedOrigin } from '../evidence/twin.ts';
+import { knownPagesIn } from '../harms/context.ts';
+import { pageName } from '../harms/pages.ts';
+import type { Assessment } from '../kinds/kind.ts';
 import type { Situation } from '../situation.ts';
 import { when, type Found } from './finding.ts';
 
@@ -50,4 +56,25 @@ export function hostFindings(situation: Situation): Found[] {
       return { code: 'incomplete-chain', severity: 'warning', subject: host, message };
     }),
   ];
+}
+
+/** Staging hosts that search engines can index: those that the site names, and the site itself if it is meant to be open. */
+export function stagingFindings(assessment: Assessment): Found[] {
+  const { site, evidence } = assessment.situation;
+  if (site.intent === 'closed') return [];
+  const own = judgedOrigin(site);
+  const isOpen =
+    isNamedLikeStaging(own) && statusOf(knownPagesIn(assessment), '/', site.primary[0]!).indexable;
+  const open = [
+    ...(isOpen ? [{ origin: own, more: 'Then set this site to "meant to be closed".' }] : []),
+    ...evidence.domainHosts.flatMap(({ origin, page, probe }) =>
+      probe?.isOpen
+        ? { origin, more: `It was found in ${page === null ? 'the sitemap' : pageName(page)}.` }
+        : [],
+    ),
+  ];
+  return open.map(({ origin, more }) => {
+    const message = `${quote(origin)} is named like a staging site, and search engines can index it. Put it behind a login, or have it say noindex. ${more}`;
+    return { code: 'staging-open', severity: 'warning', subject: origin, message };
+  });
 }

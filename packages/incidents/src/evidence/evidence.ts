@@ -1,6 +1,7 @@
 import type { UrlList, WeightUnit } from '@robotswatch/robots';
 import type { LogEvidence } from '../crawls/evidence.ts';
 import type { CrawlerView } from './crawler-view.ts';
+import type { DomainHost } from './domain-hosts.ts';
 import type { OtherHost } from './other-hosts.ts';
 import type { Page } from './page.ts';
 import type { Section } from './sections.ts';
@@ -41,6 +42,7 @@ export interface Surroundings {
   icons: string[];
   shareImages: string[];
   hosts: OtherHost[];
+  domainHosts: DomainHost[];
   /** Empty unless the site has `askAsCrawler`. */
   crawlerViews: CrawlerView[];
   /** The hosts that left out an intermediate certificate on the way to the home page. */

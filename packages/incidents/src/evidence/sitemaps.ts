@@ -29,6 +29,7 @@ export interface SitemapPass {
   skipped: number;
   foreign: number;
   foreignOrigin: string | null;
+  domainOrigins?: string[];
   paths: string[];
   sampling: Sampling;
   images: string[];
@@ -56,6 +57,8 @@ export interface SitemapReading {
   total?: number;
   foreign?: number;
   foreignOrigin?: string | null;
+  /** The other origins of the site's domain that they name. */
+  domainOrigins?: string[];
   /** Set if the known images are a sample. */
   imagesSampled?: boolean;
   /** How many files the first pass has still to read, and how many there are past the limit. */
@@ -312,6 +315,7 @@ export function sitemapsAfter(
       sampled: sampling !== undefined || pending.length + skipped > 0,
       total: isFirst && !listsPages ? undefined : total,
       imagesSampled: hasFailed(pass) ? last?.imagesSampled : pass.imagesSampled,
+      domainOrigins: hasFailed(pass) ? last?.domainOrigins : pass.domainOrigins,
       unread: pending.length,
       unremembered: unrememberedAfter(last?.unremembered, cut, when),
       looks: (last?.looks ?? 0) + Number(isFirst && pass.paths.length > 0),

@@ -3,6 +3,7 @@ import { CHALLENGE_BYTES, decode, decoded, download, only, within } from '../bod
 import { challengeInHeaders, challengeInPage } from '../challenges.ts';
 import type { Client } from '../client.ts';
 import type { Response } from '../connection/exchange.ts';
+import { domainOriginsIn } from '../domain.ts';
 import { Unreadable } from '../failure.ts';
 import { headerLines, retryAfterOf, urlHeaderLines } from '../headers.ts';
 import { follow, type Redirect } from '../redirects.ts';
@@ -34,6 +35,8 @@ interface Read extends Rules, Needs {
   canonical: Canonical | null;
   /** The page is longer than is read, or it stalled or broke after its head. */
   truncated: boolean;
+  /** The other origins of its domain that it names. */
+  domainOrigins: string[];
 }
 
 type Ending =
@@ -58,6 +61,7 @@ export type Page = Ending & {
 interface Html extends Scan {
   truncated: boolean;
   challenge: string | null;
+  text: string;
 }
 
 /** In the encoding of its byte order mark, its Content-Type or its meta tag, as a browser reads it. */
@@ -89,10 +93,11 @@ async function readHtml(response: Response, contentType: string): Promise<Html> 
     const unpacked = await page.ended;
     const bytes = page.bytes();
     const challenge = challengeInPage(response.status, bytes.subarray(0, CHALLENGE_BYTES));
-    const scan = await scanHtml(decodePage(bytes, contentType, isXhtml), response.url, isXhtml);
+    const text = decodePage(bytes, contentType, isXhtml);
+    const scan = await scanHtml(text, response.url, isXhtml);
     const error = end?.error ?? unpacked.error;
     if (challenge || scan.headEnded || (end && !error))
-      return { ...scan, challenge, truncated: !end || end.truncated || unpacked.truncated };
+      return { ...scan, text, challenge, truncated: !end || end.truncated || unpacked.truncated };
     if (end) throw error;
   }
 }
@@ -119,7 +124,7 @@ async function read(response: Response): Promise<Ending | URL> {
   const isHtml = /^[^;]*html/i.test(type);
   const html = isHtml
     ? await readHtml(response, type)
-    : { ...(await scanHtml('', url)), truncated: false, challenge: null };
+    : { ...(await scanHtml('', url)), text: '', truncated: false, challenge: null };
   if (html.challenge) return { outcome: 'challenge', vendor: html.challenge };
   const byTag = headerRefresh ? null : redirectOf(html.refresh, html.base, url);
   if (byTag) return byTag;
@@ -130,6 +135,7 @@ async function read(response: Response): Promise<Ending | URL> {
   return {
     outcome: 'read',
     ...{ status, isHtml, truncated: html.truncated },
+    domainOrigins: domainOriginsIn(html.text, url),
     canonical: canonicalOf(html.canonicals, linked, response.secrets?.distinctive),
     ...mergeRules([...headerLines(response, 'x-robots-tag').flatMap(headerRules), ...html.rules]),
     ...html.needs,

@@ -1,6 +1,7 @@
 // A walk through every sitemap of a site, one file at a time, that can stop and be taken up again.
 import { areTwins, hashOf, sameSitemaps, type Sampling } from '@robotswatch/robots';
 import type { Client } from '../client.ts';
+import { domainOriginsIn } from '../domain.ts';
 import { readPage } from '../page/read-page.ts';
 import { webUrl } from '../web-url.ts';
 import { withDownload, type Download } from './download.ts';
@@ -21,6 +22,8 @@ export interface SitemapPass {
   foreign: number;
   /** The origin of the first of them. */
   foreignOrigin: string | null;
+  /** The other origins of the site's domain that have sitemaps or listed URLs. */
+  domainOrigins?: string[];
   /** The site's pages, each with its query: all of them if the sampling rate is 1. */
   paths: string[];
   sampling: Sampling;
@@ -145,6 +148,8 @@ export async function readSitemaps(
     pass.foreign += found.foreign;
     pass.foreignOrigin ??= found.foreignOrigin;
     pass.skipped += found.skipped;
+    const named = [...(pass.domainOrigins ?? []), url, ...found.domainOrigins];
+    pass.domainOrigins = domainOriginsIn(named.join(' '), new URL(origin));
     enlist(found.children.filter((child) => !listed.has(child)));
     if (sizeOf(found.samples) > 0) waiting.push(found.samples);
     if (waiting.reduce((sum, each) => sum + sizeOf(each), 0) > MOST_WAITING_CHARACTERS) await merge();

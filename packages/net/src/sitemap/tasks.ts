@@ -1,11 +1,13 @@
 // The part of reading sitemaps that takes processor time. Input and result are plain data, for a thread to run it.
 import { areTwins, UrlSampler } from '@robotswatch/robots';
+import { domainOriginsIn } from '../domain.ts';
 import type { Download } from './download.ts';
 import { readEntries, type SitemapFile } from './entries.ts';
 import { pack, SAMPLE_SIZES, unpack, type Samples } from './samples.ts';
 
 /** The protocol's limit on an index. */
 const MOST_CHILDREN = 50_000;
+const MOST_OTHER_ORIGINS = 1000;
 const COPIED_AT_ONCE = 500;
 
 interface DigestInput {
@@ -28,6 +30,8 @@ export interface Digest {
   skipped: number;
   foreign: number;
   foreignOrigin: string | null;
+  /** The other origins of the site's domain that it has URLs on. */
+  domainOrigins: string[];
   /** A URL on each twin that is not settled. Their pages are counted as foreign. */
   twins: Map<string, string>;
 }
@@ -67,7 +71,7 @@ export async function digestSitemap({
   const twins: Digest['twins'] = new Map();
   let [skipped, foreign] = [0, 0];
   let foreignOrigin: string | null = null;
-  let lastOther = '';
+  const others = new Set<string>();
 
   const file = await readEntries(download, (kind, origin, path) => {
     if (kind === 'sitemap') {
@@ -77,15 +81,16 @@ export async function digestSitemap({
     }
     const own = isOwn.get(origin);
     if (own) return (kind === 'page' ? pages : images).add(path);
-    const isNew = own === undefined && origin !== lastOther && !twins.has(origin);
+    const isNew = own === undefined && !others.has(origin) && !twins.has(origin);
     if (isNew && twins.size < twinsToAsk && areTwins(site, new URL(origin))) twins.set(origin, origin + path);
-    lastOther = origin;
+    if (others.size < MOST_OTHER_ORIGINS) others.add(origin);
     if (kind !== 'page') return;
     foreign++;
     foreignOrigin ??= origin;
   });
   const samples = { pages: pages.result(), images: images.result() };
-  return { file, samples, children: [...children], skipped, foreign, foreignOrigin, twins };
+  const domainOrigins = domainOriginsIn([...others].join(' '), site);
+  return { file, samples, children: [...children], skipped, foreign, foreignOrigin, domainOrigins, twins };
 }
 
 export function mergeSamples({ earlier, files }: { earlier: Samples; files: Samples[] }): Samples {

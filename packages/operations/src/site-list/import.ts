@@ -1,11 +1,11 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { sitesAt, type Db, type NewSite } from '@robotswatch/db';
+import type { Db, NewSite } from '@robotswatch/db';
 import { z } from 'zod';
 import { chooseWorkspace, workspaceChoice } from '../account/operator.ts';
 import { fileContent, streamOf } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { invalid } from '../refusal.ts';
-import { addSites, refuseCircles } from '../sites/moving.ts';
+import { addSites, refuseCircles, watchedAs } from '../sites/moving.ts';
 import { redacted, settingsOutput, withDefaults } from '../sites/settings.ts';
 import { applyPlan, checkPrune, planFor, planInput, planStep, type PlanList } from './plan.ts';
 import { readSiteList, type SiteList } from './read.ts';
@@ -42,8 +42,8 @@ async function* inBatches(
 async function alreadyWatched(db: Db, workspaceId: string, sites: NewSite[]): Promise<Set<string>> {
   const watched = new Set<string>();
   for (let from = 0; from < sites.length; from += BATCH) {
-    const origins = sites.slice(from, from + BATCH).map(({ origin }) => origin);
-    for (const { origin } of await sitesAt(db, workspaceId, origins)) watched.add(origin);
+    const batch = sites.slice(from, from + BATCH);
+    for (const origin of (await watchedAs(db, workspaceId, batch)).keys()) watched.add(origin);
     await yieldToEventLoop();
   }
   return watched;

@@ -78,22 +78,27 @@ export async function planFor(
   { sites, columns }: PlanList,
   prune: boolean,
 ): Promise<Planned[]> {
-  const unmatched = new Map(sites.map((site) => [site.origin, site]));
+  const rows = new Map(sites.map((site) => [site.origin, site]));
+  const unmatched = new Map(rows);
+  const all: store.Site[] = [];
+  for await (const batch of sitesMatching(db, workspaceId, {})) all.push(...batch);
+  const origins = new Set(all.map(({ origin }) => origin));
   const steps: Planned[] = [];
   const moves: Mover[] = [];
   const judgedAs = new Map<string, string | null>();
-  for await (const batch of sitesMatching(db, workspaceId, {}))
-    for (const stored of batch) {
-      const { id, origin } = stored;
-      const listed = unmatched.get(origin);
-      unmatched.delete(origin);
-      const edit = listed && updateFor(stored, listed, columns);
-      const detail = edit ? describeEdit(stored, { ...stored, ...edit }) : '';
-      if (listed) moves.push({ ...stored, ...edit });
-      else if (prune) judgedAs.set(origin, stored.twin);
-      if (detail) steps.push({ action: 'change', origin, detail, id, edit });
-      else if (!listed && prune) steps.push({ action: 'remove', origin, detail, id });
-    }
+  for (const stored of all) {
+    const { id, origin } = stored;
+    // A site may be listed by the address that it redirects to, unless that is a site of its own.
+    const twin = stored.twin !== null && !origins.has(stored.twin) ? stored.twin : origin;
+    const listed = rows.get(origin) ?? rows.get(twin);
+    for (const each of [origin, twin]) unmatched.delete(each);
+    const edit = listed && updateFor(stored, listed, columns);
+    const detail = edit ? describeEdit(stored, { ...stored, ...edit }) : '';
+    if (listed) moves.push({ ...stored, ...edit });
+    else if (prune) judgedAs.set(origin, stored.twin);
+    if (detail) steps.push({ action: 'change', origin, detail, id, edit });
+    else if (!listed && prune) steps.push({ action: 'remove', origin, detail, id });
+  }
   const added = [...unmatched.keys()].map((origin): Planned => ({ action: 'add', origin, detail: '' }));
   for (const site of unmatched.values()) moves.push(site);
   // The new site of a listed move is part of the list.

@@ -4,7 +4,7 @@ import { operation, type Context } from '../operation.ts';
 import { found, invalid, Refusal } from '../refusal.ts';
 import { addressesIn, readOrigin, withPaths } from './address.ts';
 import { mergeEdit, partialEdits, type Address } from './merge.ts';
-import { addSites, editSites } from './moving.ts';
+import { addSites, editSites, watchedAs } from './moving.ts';
 import { affectedSites, changedSites, forSelected, selection, showChanged } from './selection.ts';
 import { settingsInput } from './settings.ts';
 import { readSite, requireSite, site } from './site.ts';
@@ -28,8 +28,10 @@ export const addSite = operation({
       actor: user.email,
     });
     if (added) return readSite(context, added.id);
-    const [existing] = await store.sitesAt(db, workspaceId, [origin]);
-    throw new Refusal('conflict', `${origin} is being watched already.`, { existingId: existing?.id });
+    const existing = (await watchedAs(db, workspaceId, [reading])).get(origin);
+    const how =
+      existing && existing.origin !== origin ? `, as ${existing.origin}, which redirects to it` : '';
+    throw new Refusal('conflict', `${origin} is being watched already${how}.`, { existingId: existing?.id });
   },
 });
 

@@ -34,10 +34,28 @@ async function watchNewSites(tx: store.Db, moved: store.Site[], work: Work, now:
   }
 }
 
+/** For each of these origins that is watched: the site that has it, or else one that redirects to it. */
+export async function watchedAs(
+  db: store.Db,
+  workspaceId: string,
+  wanted: { origin: string }[],
+): Promise<Map<string, Pick<store.Site, 'id' | 'origin'>>> {
+  const origins = wanted.map(({ origin }) => origin);
+  const known = await store.sitesKnownAs(db, workspaceId, origins);
+  return new Map(
+    origins.flatMap((origin) => {
+      const site = known.find((each) => each.origin === origin) ?? known.find(({ twin }) => twin === origin);
+      return site ? [[origin, site]] : [];
+    }),
+  );
+}
+
 export function addSites(db: store.Db, sites: store.NewSite[], work: Work): Promise<store.Site[]> {
   return db.transaction(async (tx) => {
     if (sites.some(({ movedTo }) => movedTo)) await store.lockMoves(tx, work.workspaceId);
-    const added = await store.addSites(tx, work.workspaceId, sites.map(withDefaults));
+    const watched = await watchedAs(tx, work.workspaceId, sites);
+    const fresh = sites.filter(({ origin }) => !watched.has(origin));
+    const added = await store.addSites(tx, work.workspaceId, fresh.map(withDefaults));
     await watchNewSites(tx, added, work, new Date());
     return added;
   });

@@ -1,9 +1,11 @@
-import { sitesAt } from '@robotswatch/db';
+import { readEvidence } from '@robotswatch/db';
+import { isNamedLikeStaging, MOST_DOMAIN_HOSTS } from '@robotswatch/incidents';
 import { parse } from 'tldts';
 import { z } from 'zod';
 import { outcome } from '../files/versions.ts';
 import { operation } from '../operation.ts';
 import { askWorker } from '../services.ts';
+import { watchedAs } from './moving.ts';
 import { requireSite } from './site.ts';
 
 /** The www, apex and http origins beside a site's own. Crawlers read a separate robots.txt for each. */
@@ -18,25 +20,51 @@ export function siblingsOf(origin: string): string[] {
   return origins.filter((each) => each !== origin);
 }
 
-const PROBE_SECONDS = 25;
+const sibling = z.object({
+  origin: z.string(),
+  siteId: z.uuid().nullable().describe('Set if it is watched.'),
+  namedIn: z
+    .string()
+    .nullable()
+    .describe('The path of a page that names it, or `sitemap`. Null for a www, apex or http address.'),
+  staging: z.boolean().describe('Whether it is named like a staging host.'),
+  indexable: z.boolean().nullable().describe('For a staging host: whether its home page was.'),
+});
+
+export type Sibling = z.output<typeof sibling>;
 
 export const listSiblings = operation({
-  summary: "List a site's other addresses: www, apex and http",
+  summary: "List a site's other addresses, and the other hosts of its domain that it names",
+  description: `Its www, apex and http addresses come last. Of the hosts that its pages and sitemaps name, at most ${MOST_DOMAIN_HOSTS} are kept, those named like staging first.`,
   role: 'viewer',
   input: z.object({ id: z.uuid() }),
   output: z.object({
-    siblings: z.array(
-      z.object({ origin: z.string(), siteId: z.uuid().nullable().describe('Set if it is watched.') }),
-    ),
+    siblings: z.array(sibling),
   }),
   async handle(context, { id }) {
-    const origins = siblingsOf((await requireSite(context, id)).origin);
-    const watched = await sitesAt(context.db, context.workspaceId, origins);
-    const idOf = (origin: string): string | null =>
-      watched.find((site) => site.origin === origin)?.id ?? null;
-    return { siblings: origins.map((origin) => ({ origin, siteId: idOf(origin) })) };
+    const { db, workspaceId } = context;
+    const site = await requireSite(context, id);
+    const [evidence] = await readEvidence(db, workspaceId, [id]);
+    const siblings = [
+      ...(evidence?.domainHosts ?? []).map(({ origin, page, probe }) => ({
+        origin,
+        namedIn: page ?? 'sitemap',
+        indexable: probe?.isOpen ?? null,
+      })),
+      ...siblingsOf(site.origin).map((origin) => ({ origin, namedIn: null, indexable: null })),
+    ];
+    const watched = await watchedAs(db, workspaceId, siblings);
+    return {
+      siblings: siblings.map((host) => {
+        const other = watched.get(host.origin)?.id;
+        const siteId = other === undefined || other === id ? null : other;
+        return { ...host, siteId, staging: isNamedLikeStaging(host.origin) };
+      }),
+    };
   },
 });
+
+const PROBE_SECONDS = 25;
 
 const siblingAnswer = z.object({
   origin: z.string(),

@@ -18,6 +18,7 @@ const NAMES: Record<string, string> = {
   'sitemap-blocked': 'The sitemap is blocked',
   'ai-policy-unmet': 'The AI policy is not met yet',
   'slow-crawl': 'The Crawl-delay is too long',
+  'staging-open': 'A staging site is open to search engines',
   'no-sitemap': 'No sitemap',
   'twins-disagree': 'Another address serves different rules',
   'page-not-seen': 'A page cannot be seen',

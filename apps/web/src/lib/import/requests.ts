@@ -27,8 +27,18 @@ async function send(method: 'POST' | 'PUT', path: string, content: Blob | string
     : new RequestFailed(response?.status, problem?.detail);
 }
 
+/** Its `plan` has what an update would change in the sites that are watched already. */
 export async function previewImport(list: Blob | string): Promise<ImportReport> {
-  return (await send('POST', 'sites/import?dryRun=true', list)).json();
+  const preview = async (query: string): Promise<ImportReport> =>
+    (await send('POST', `sites/import?dryRun=true${query}`, list)).json();
+  const report = await preview('');
+  return report.existing > 0 ? preview('&update=true') : report;
+}
+
+/** Gives how many sites were changed. */
+export async function runUpdate(list: Blob | string): Promise<number> {
+  const { plan } = (await (await send('POST', 'sites/import?update=true', list)).json()) as ImportReport;
+  return plan.filter(({ action }) => action === 'change').length;
 }
 
 export async function runImport(

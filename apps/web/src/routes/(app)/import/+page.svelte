@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { ImportProgress, ImportReport } from '@robotswatch/operations';
   import { counted } from '@robotswatch/robots';
+  import ChangedSites from '$lib/import/ChangedSites.svelte';
   import NewSites from '$lib/import/NewSites.svelte';
-  import { previewImport, RequestFailed, runImport } from '$lib/import/requests.ts';
+  import { previewImport, RequestFailed, runImport, runUpdate } from '$lib/import/requests.ts';
   import RowNotes from '$lib/import/RowNotes.svelte';
   import { announceFailure } from '$lib/ui/enhanced.ts';
   import Field from '$lib/ui/Field.svelte';
@@ -20,6 +21,7 @@
   /** `pasted` is what the box held at the time, even if `list` came from a file. */
   let latest = $state.raw<{ pasted: string; list: Blob | string; report: ImportReport } | null>(null);
   let progress = $state.raw<ImportProgress | null>(null);
+  let updated = $state<number | null>(null);
   let problem = $state<string | null>(null);
   let busy = $state(false);
 
@@ -28,7 +30,7 @@
 
   async function attempt(work: () => Promise<void>): Promise<void> {
     if (busy) return;
-    [busy, problem, progress] = [true, null, null];
+    [busy, problem, progress, updated] = [true, null, null, null];
     dismiss();
     await work().catch((error: Error) => {
       progress = null;
@@ -47,10 +49,18 @@
       latest = { pasted: asked, list: file ? new Blob([await file.arrayBuffer()]) : asked, report };
     });
 
-  const add = (): Promise<void> =>
+  const add = (update: boolean): Promise<void> =>
     attempt(async () => {
-      if (previewed) await runImport(previewed.list, (step) => (progress = step));
+      if (!previewed) return;
+      const { list } = previewed;
+      await runImport(list, (step) => (progress = step));
+      if (update) updated = await runUpdate(list);
     });
+
+  const addsAndUpdates = (added: number, changed: number): string =>
+    added > 0
+      ? `Add ${counted(added, 'site')} and update ${changed.toLocaleString('en-GB')}`
+      : `Update ${counted(changed, 'site')}`;
 
   async function choose(input: HTMLInputElement): Promise<void> {
     if (input.files?.[0]) await preview(input.files[0]);
@@ -60,7 +70,7 @@
 </script>
 
 <PageHeader title="Import sites" back={{ href: '/', label: 'Sites' }}>
-  Nothing is added until you have seen the preview.
+  Add sites, or update them from a corrected export. Nothing changes until you have seen the preview.
   {#snippet actions()}
     <a class="button" href="/import/urls">Import URLs and clicks</a>
     <a class="button" href="/api/v1/sites/export" download><Icon name="download" />Export all as CSV</a>
@@ -98,8 +108,7 @@
         />
       </Field>
       <p class="small muted">
-        With a header, these columns are read, in any order: url, tags, intent, interval, primary, pinned,
-        maintenance_windows, ai_training, ai_search and ai_user.
+        With a header, the columns of the export are read, in any order, such as url, tags, intent and pinned.
       </p>
     </form>
 
@@ -107,9 +116,12 @@
       {#if problem}<Notice tone="critical">{problem}</Notice>{/if}
       {#if previewed}
         {const { report } = $derived(previewed)}
+        {const changes = $derived(report.plan.filter(({ action }) => action === 'change'))}
         {#if progress && !busy}
           <Notice tone="good">
-            Added {counted(progress.added, 'site')}. <a href="/">Watch their first checks</a>
+            {#if progress.added > 0 || updated === null}Added {counted(progress.added, 'site')}.{/if}
+            {#if updated !== null}Updated {counted(updated, 'site')}.{/if}
+            <a href="/">{progress.added > 0 ? 'Watch their first checks' : 'See the sites'}</a>
           </Notice>
         {:else}
           <section class="card stack" {@attach inView}>
@@ -125,11 +137,19 @@
             {#if busy}
               <progress aria-label="Adding sites" value={progress?.done ?? 0} max={progress?.total ?? 1}
               ></progress>
-            {:else if report.added > 0}
-              <p>
-                <button class="primary" onclick={add}>
-                  Add {counted(report.added, 'site')}
-                </button>
+            {:else if report.added + changes.length > 0}
+              <p class="row">
+                {#if changes.length > 0}
+                  <button class="primary" onclick={() => add(true)}>
+                    {addsAndUpdates(report.added, changes.length)}
+                  </button>
+                {/if}
+                {#if report.added > 0}
+                  <button class:primary={changes.length === 0} onclick={() => add(false)}>
+                    {changes.length > 0 ? 'Only add' : 'Add'}
+                    {counted(report.added, 'site')}
+                  </button>
+                {/if}
               </p>
             {/if}
           </section>
@@ -143,6 +163,7 @@
             rows={report.warnings}
           />
         {/if}
+        {#if changes.length > 0 && (!progress || busy || updated !== null)}<ChangedSites {changes} />{/if}
         {#if report.added > 0}<NewSites {report} />{/if}
       {:else if busy}
         <progress aria-label="Reading the list"></progress>

@@ -110,6 +110,9 @@ export const actions = {
   probe: (event) => act(event, probeSiblings, event.params),
   async addSibling(event) {
     const site = await run(event.locals, getSite, event.params);
-    return act(event, addSite, siblingSettings(site));
+    return act(event, addSite, (form) => ({
+      ...siblingSettings(site),
+      intent: form.get('intent') ?? site.intent,
+    }));
   },
 } satisfies Actions;

@@ -1,0 +1,1 @@
+ALTER TABLE "evidence" ADD COLUMN "domain_hosts" jsonb DEFAULT '[]'::jsonb NOT NULL;

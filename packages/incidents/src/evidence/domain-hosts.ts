@@ -1,0 +1,57 @@
+// The other hosts of a site's domain that it names. Each has a robots.txt of its own, so each is worth watching.
+import { areTwins } from '@robotswatch/robots';
+import { getSubdomain } from 'tldts';
+import { inspectionOf, type Trace } from './inspection.ts';
+
+export interface DomainHost {
+  origin: string;
+  /** The path of a page that names it, or null for the sitemaps. */
+  page: string | null;
+  /** For one that is named like staging: whether its home page was indexable, and when that was asked. */
+  probe?: { isOpen: boolean; at: number };
+}
+
+export const MOST_DOMAIN_HOSTS = 50;
+
+/** `beta` and `demo` are left out, since those are often meant to be found. */
+const STAGING =
+  /(^|[.-])(stag(e|ing)|stg|dev(el(op(ment)?)?)?|test(ing)?|qa|uat|pre-?prod|preview|sandbox|accept(ance)?)\d*($|[.-])/;
+const SIGN_IN = /log-?[io]n|sign-?in|password|auth/i;
+
+export function isNamedLikeStaging(origin: string): boolean {
+  return STAGING.test(getSubdomain(origin, { allowPrivateDomains: true }) ?? '');
+}
+
+const isSame = (a: string, b: string): boolean => a === b || areTwins(new URL(a), new URL(b));
+
+/** Whether `domainHostsAfter` would add one of the origins. */
+export function namesNewHost(known: string[], origins: string[]): boolean {
+  const wanted = known.length < MOST_DOMAIN_HOSTS ? origins : origins.filter(isNamedLikeStaging);
+  const hasRoom = known.filter(isNamedLikeStaging).length < MOST_DOMAIN_HOSTS;
+  return hasRoom && wanted.some((origin) => !known.some((each) => isSame(each, origin)));
+}
+
+/** After a reading of a page or the sitemaps. An open staging host stays, since search engines remember it too. */
+export function domainHostsAfter(before: DomainHost[], page: string | null, origins: string[]): DomainHost[] {
+  const hosts = before.filter(
+    (host) => host.page !== page || host.probe?.isOpen || origins.some((each) => isSame(each, host.origin)),
+  );
+  // Where both schemes are named, https is taken.
+  for (const origin of origins.toSorted().reverse())
+    if (!hosts.some((host) => isSame(host.origin, origin))) hosts.push({ origin, page });
+  const rank = ({ origin }: DomainHost): number => (isNamedLikeStaging(origin) ? 0 : 1);
+  return hosts.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_DOMAIN_HOSTS);
+}
+
+/** Whether a crawler that starts at a host's home page gets to an indexable page there, other than a sign-in form. */
+export function isOpenTo({ hops, deadEnd }: Trace, crawler: string): boolean {
+  const [first, last] = [hops[0]!, hops.at(-1)!];
+  const { steps } = inspectionOf({ hops, deadEnd }, crawler);
+  return (
+    isSame(first.url, last.url) &&
+    last.read?.isHtml === true &&
+    !SIGN_IN.test(new URL(last.url).pathname) &&
+    steps.every(({ stages }) => stages[0]!.passed) &&
+    steps.at(-1)!.indexable === true
+  );
+}
