@@ -21,6 +21,7 @@ const SLOW = [
 const UNIT = [
   'packages/{robots,incidents,logs,net,channels,operations}/src/**/*.test.ts',
   'apps/{cli,web}/src/**/*.test.ts',
+  'scripts/*.test.ts',
 ];
 
 // The `service` project takes whatever the two lists leave, so that no file can be left out.

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { parseSettings, SETTING_NAMES } from './settings.ts';
+import { parseSettings } from './settings.ts';
 
 it('needs no setting, and takes an empty one as none', () => {
   expect(parseSettings({ SMTP_URL: '', PORT: ' ' })).toMatchObject({
@@ -60,9 +59,4 @@ it.each([
   ],
 ])('refuses %j', (env, sentence) => {
   expect(() => parseSettings(env)).toThrow(sentence);
-});
-
-it('has every setting in the docs', () => {
-  const page = readFileSync(new URL('../../../docs/settings.md', import.meta.url), 'utf8');
-  expect(SETTING_NAMES.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

@@ -38,27 +38,39 @@ function url(schemes: string[], example: string): z.ZodString {
 
 const HTTP = ['http:', 'https:'];
 
-const Environment = z.object({
-  HOST: z.string().default('127.0.0.1'),
-  PORT: whole(1, 65_535).default(3000),
-  WORKER_PORT: whole(1, 65_535).optional(),
+/** `npm run docs` writes the descriptions into docs/settings.md. */
+export const Environment = z.object({
+  HOST: z.string().default('127.0.0.1').describe('The address that the dashboard and API listen on.'),
+  PORT: whole(1, 65_535).default(3000).describe('Their port.'),
+  WORKER_PORT: whole(1, 65_535)
+    .optional()
+    .describe('The port on which a `worker` process serves `/healthz` and `/metrics`.'),
   PUBLIC_URL: url(HTTP, 'https://robots.example.com')
     .refine((value) => new URL(value).pathname === '/', {
       error: 'must have no path: give robotswatch a host of its own',
     })
-    .optional(),
-  DATA_DIR: z.string().default('./data'),
-  DATABASE_URL: url(['postgres:', 'postgresql:'], 'postgres://user:password@host/database').optional(),
+    .optional()
+    .describe(
+      'The address for links in messages, without a path. By default it is made from `HOST` and `PORT`.',
+    ),
+  DATA_DIR: z.string().default('./data').describe('Where the embedded database is kept.'),
+  DATABASE_URL: url(['postgres:', 'postgresql:'], 'postgres://user:password@host/database')
+    .optional()
+    .describe('`postgres://user:password@host/database`, to use PostgreSQL instead.'),
   SMTP_URL: url(['smtp:', 'smtps:'], 'smtp://user:password@host:587')
     // nodemailer would take an empty value for false, and send the password in clear.
     .refine((value) => /^(true|false)$/.test(new URL(value).searchParams.get('requireTLS') ?? 'true'), {
       error: 'must give requireTLS as true or false',
     })
-    .optional(),
+    .optional()
+    .describe(
+      '`smtp://user:password@host:587`, or `smtps://` for port 465. Without it, mail is only shown in the dashboard.',
+    ),
   MAIL_FROM: z
     .string()
     .regex(/^([^\s<>@]+@[^\s<>@]+|[^<>\r\n]*<[^\s<>@]+@[^\s<>@]+>)$/, { error: 'must be a mail address' })
-    .optional(),
+    .optional()
+    .describe("The sender's address, which `SMTP_URL` needs."),
   ALLOW_PRIVATE_TARGETS: z
     .string()
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))
@@ -70,31 +82,66 @@ const Environment = z.object({
         }),
       ),
     )
-    .default([]),
+    .default([])
+    .describe(
+      '[Private IP ranges](fetching.md#watch-a-site-on-a-private-network) that robotswatch may connect to, separated by commas.',
+    ),
   PROXY_URL: z
     .string()
     .refine(isProxyUrl, { error: 'must be a URL such as http://user:password@proxy:3128' })
-    .optional(),
-  CONFIRM_DELAY_SECONDS: number(0, 60).default(5),
-  ALERT_GROUP_SECONDS: number(0, 3600).default(10),
-  HEARTBEAT_URL: url(HTTP, 'https://ping.example.com/abc').optional(),
-  ARCHIVE_URL: url(HTTP, 'https://web.archive.org').default('https://web.archive.org'),
-  CRAWLER_RANGES_DIR: z.string().refine(existsSync, { error: 'must be a folder that exists' }).optional(),
-  REQUESTS_PER_ADDRESS: whole(1, 10_000).default(8),
-  CHECKS_AT_ONCE: whole(1, 100_000).default(4000),
-  LEASE_SECONDS: number(1, 3600).default(30),
-  VERSIONS_PER_DAY: whole(1, 1_000_000).default(DEFAULT_VERSIONS_PER_DAY),
-  RETENTION_DAYS: whole(1, 36_500).optional(),
-  TRUSTED_PROXIES: whole(0, 10).default(0),
-  METRICS_TOKEN: z.string().min(16, { error: 'must have at least 16 characters' }).optional(),
+    .optional()
+    .describe('A [proxy](fetching.md#use-a-proxy) for outbound HTTP requests.'),
+  CONFIRM_DELAY_SECONDS: number(0, 60)
+    .default(5)
+    .describe('The wait before the second fetch that confirms a change.'),
+  ALERT_GROUP_SECONDS: number(0, 3600)
+    .default(10)
+    .describe('How long an alert waits to be grouped with others. `0` turns grouping off.'),
+  HEARTBEAT_URL: url(HTTP, 'https://ping.example.com/abc')
+    .optional()
+    .describe('A URL that is pinged [while robotswatch works](production.md#watch-the-watcher).'),
+  ARCHIVE_URL: url(HTTP, 'https://web.archive.org')
+    .default('https://web.archive.org')
+    .describe('Where [history](history.md) is imported from.'),
+  CRAWLER_RANGES_DIR: z
+    .string()
+    .refine(existsSync, { error: 'must be a folder that exists' })
+    .optional()
+    .describe("A folder with your own [lists of crawlers' addresses](logs.md#verification)."),
+  REQUESTS_PER_ADDRESS: whole(1, 10_000)
+    .default(8)
+    .describe(
+      'How many checks a worker sends to one public IP address at once. Pages and sitemaps get as many again.',
+    ),
+  CHECKS_AT_ONCE: whole(1, 100_000)
+    .default(4000)
+    .describe('How many checks a worker runs at once. One workspace can use three quarters of them.'),
+  LEASE_SECONDS: number(1, 3600)
+    .default(30)
+    .describe('How soon another worker takes over from one that has stopped.'),
+  VERSIONS_PER_DAY: whole(1, 1_000_000)
+    .default(DEFAULT_VERSIONS_PER_DAY)
+    .describe(
+      'How many harmless versions of a site are [stored](production.md#limit-what-is-stored) in a day.',
+    ),
+  RETENTION_DAYS: whole(1, 36_500)
+    .optional()
+    .describe('After how many days history is deleted. Without it, nothing is.'),
+  TRUSTED_PROXIES: whole(0, 10)
+    .default(0)
+    .describe('How many reverse proxies append to `X-Forwarded-For`. Sign-in limits need it.'),
+  METRICS_TOKEN: z
+    .string()
+    .min(16, { error: 'must have at least 16 characters' })
+    .optional()
+    .describe('Turns on `/metrics`, with this bearer token of at least 16 characters.'),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
     .pipe(z.enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(', ')}` }))
-    .default('info'),
+    .default('info')
+    .describe('`debug`, `info`, `warn`, `error` or `silent`.'),
 });
-
-export const SETTING_NAMES: string[] = Object.keys(Environment.shape);
 
 export function ownUrl(host: string, port: number): string {
   const name = host === '0.0.0.0' || host === '::' ? 'localhost' : host;

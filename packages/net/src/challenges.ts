@@ -1,4 +1,9 @@
-// How firewalls are known when they answer in place of a site. docs/fetching.md has the sources.
+// How firewalls are known when they answer in place of a site. These marks are from their makers:
+// - Akamai's reference number: https://community.akamai.com/community/cloud-security/blog/2016/04/07/why-is-akamai-blocking-me
+// - Anubis's scripts: https://github.com/TecharoHQ/anubis/blob/00146340337354a0dd1787f9476c14e1be937bdf/web/index.templ
+// - AWS WAF: https://docs.aws.amazon.com/waf/latest/developerguide/waf-captcha-and-challenge-actions.html
+// - Cloudflare's header: https://developers.cloudflare.com/cloudflare-challenges/challenge-types/challenge-pages/detect-response
+// The rest are from public issue threads and other projects' detection code, and no maker has confirmed them.
 import type { Response } from './connection/exchange.ts';
 import { headerLines } from './headers.ts';
 

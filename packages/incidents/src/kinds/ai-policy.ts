@@ -21,6 +21,7 @@ export const aiPolicy: Kind = {
   name: 'AI policy',
   onManySites: 'the AI policy is broken on',
   asAnswer: 'a file against the AI policy',
+  when: { warning: "robots.txt stops following the site's [AI policy](ai-policy.md)." },
   needs: 'file',
   closes: 'nothing',
   sources: [inFile, crawlerFileSource('ai-policy', true)],

@@ -72,6 +72,7 @@ export const blind: Kind = {
   name: 'Cannot be seen',
   onManySites: 'robotswatch cannot see',
   asAnswer: 'an answer that hides the site',
+  when: { warning: 'A firewall or an unreadable response keeps robotswatch from seeing the site.' },
   needs: 'answer',
   canJudge: ({ answer }) => answer.outcome !== 'unreachable',
   closes: 'pages',

@@ -69,6 +69,11 @@ export const canonical: Kind = {
   name: 'Wrong canonical',
   onManySites: 'canonicals are wrong on',
   asAnswer: 'a page with a wrong canonical',
+  when: {
+    critical:
+      'The canonical of the home page or a quarter of the site names another host, one URL for many pages, or an unindexable URL.',
+    warning: 'Fewer become wrong.',
+  },
   needs: 'pages',
   yieldsToMove: true,
   closes: 'pages',

@@ -34,6 +34,7 @@ export const certificate: Kind = {
   name: 'Certificate expires',
   onManySites: 'the TLS certificate is about to expire on',
   asAnswer: 'a certificate that is about to expire',
+  when: { warning: 'The TLS certificate expires within a week, in the last tenth of its lifetime.' },
   needs: 'pages',
   closes: 'nothing',
   sources: [expiry],

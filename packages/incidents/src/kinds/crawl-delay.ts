@@ -17,6 +17,7 @@ export const crawlDelay: Kind = {
   name: 'Crawl too slow',
   onManySites: 'the Crawl-delay is too long on',
   asAnswer: 'a file with too long a Crawl-delay',
+  when: { warning: 'With its Crawl-delay, a crawler needs over 30 days for the known URLs.' },
   needs: 'file',
   closes: 'nothing',
   sources: [inFile],

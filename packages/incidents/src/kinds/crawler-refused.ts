@@ -125,6 +125,10 @@ export const crawlerRefused: Kind = {
   name: 'Crawler refused',
   onManySites: 'crawlers are refused on',
   asAnswer: "a refusal of a crawler's User-Agent",
+  when: {
+    critical: '[Access logs](logs.md) show that a primary crawler is turned away.',
+    warning: "An AI crawler that you allow is, or a crawler's User-Agent is newly refused.",
+  },
   needs: 'pages',
   yieldsToMove: true,
   closes: 'pages',

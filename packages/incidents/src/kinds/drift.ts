@@ -141,6 +141,7 @@ export const drift: Kind = {
   name: 'Not the approved file',
   onManySites: 'robots.txt is not the approved file on',
   asAnswer: 'a file that is not the approved one',
+  when: { warning: 'The live file does not act like the [approved one](approved-file.md).' },
   needs: 'file',
   canJudge(context, facts) {
     const { approved } = context.situation;

@@ -40,6 +40,7 @@ export const exposed: Kind = {
   name: 'Exposed',
   onManySites: 'search engines can get into',
   asAnswer: 'an answer that leaves the site open',
+  when: { critical: 'Search engines can index a site that is meant to be closed.' },
   needs: 'file',
   canJudge({ situation }) {
     const home = homePageOf(situation);

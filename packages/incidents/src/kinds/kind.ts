@@ -109,6 +109,8 @@ export interface Kind {
   onManySites: string;
   /** An answer with this harm, as `unstable` lists it. */
   asAnswer: string;
+  /** When it has each severity, as `npm run docs` writes it into docs/incidents.md. */
+  when: Partial<Record<IncidentSeverity, string>>;
   /**
    * `file`: the rules, so it is not judged while those are unknown. `answer`: how the fetch of robots.txt went.
    * `pages`: evidence that was read twice before it was stored, so robots.txt is not fetched again to confirm it.

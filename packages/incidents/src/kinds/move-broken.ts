@@ -229,6 +229,10 @@ export const moveBroken: Kind = {
   name: 'Move broken',
   onManySites: 'the move is broken on',
   asAnswer: 'an answer that breaks the move',
+  when: {
+    critical: 'After a [move](move.md), the home page or a quarter of the old URLs do not arrive.',
+    warning: 'Fewer do not.',
+  },
   needs: 'file',
   yieldsToMove: false,
   closes: 'pages',

@@ -50,6 +50,10 @@ export const noindex: Kind = {
   name: 'Noindex',
   onManySites: 'pages say noindex on',
   asAnswer: 'a page that says noindex',
+  when: {
+    critical: 'The home page, a pinned page or a quarter of the site says noindex.',
+    warning: 'Other pages gain a noindex.',
+  },
   needs: 'pages',
   yieldsToMove: true,
   closes: 'pages',

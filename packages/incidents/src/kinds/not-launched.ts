@@ -53,6 +53,7 @@ export const notLaunched: Kind = {
   name: 'Not launched',
   onManySites: 'the launch has not happened on',
   asAnswer: 'a home page that cannot be indexed',
+  when: { critical: 'At its [launch](launch.md), the home page needs a login, fails or points elsewhere.' },
   needs: 'pages',
   yieldsToMove: true,
   canJudge({ answer, situation }) {

@@ -166,6 +166,10 @@ export const pageLost: Kind = {
   name: 'Pages lost',
   onManySites: 'pages are lost on',
   asAnswer: 'a page that is not served',
+  when: {
+    critical: 'The home page or a quarter of the site is missing, fails or redirects astray.',
+    warning: 'Other pages are lost.',
+  },
   needs: 'pages',
   yieldsToMove: true,
   // What takes the file away takes the pages too, and that is one piece of news.

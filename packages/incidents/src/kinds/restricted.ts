@@ -55,6 +55,9 @@ export const restricted: Kind = {
   name: 'Restricted',
   onManySites: 'snippets or links are restricted on',
   asAnswer: 'a page that says nosnippet or nofollow',
+  when: {
+    warning: 'The home page or a quarter of the site gains `nosnippet`, `max-snippet:0` or `nofollow`.',
+  },
   needs: 'pages',
   yieldsToMove: true,
   closes: 'nothing',

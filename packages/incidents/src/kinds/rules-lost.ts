@@ -22,6 +22,7 @@ export const rulesLost: Kind = {
   name: 'Rules lost',
   onManySites: 'the rules are gone from',
   asAnswer: 'an answer without the rules',
+  when: { warning: 'Nothing is blocked any more, as when robots.txt goes missing.' },
   needs: 'file',
   broadFrom: 'warning',
   isLoss: true,

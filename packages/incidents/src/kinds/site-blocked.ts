@@ -41,6 +41,10 @@ export const siteBlocked: Kind = {
   name: 'Site blocked',
   onManySites: 'crawlers are blocked from',
   asAnswer: 'a file that blocks the site',
+  when: {
+    critical: 'The site is closed to a primary crawler.',
+    warning: 'It closes to another major crawler that brings visitors, unless your AI policy asks for that.',
+  },
   needs: 'file',
   broadFrom: 'critical',
   closes: 'site',

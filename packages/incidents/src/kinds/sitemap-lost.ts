@@ -125,6 +125,9 @@ export const sitemapLost: Kind = {
   name: 'Sitemap lost',
   onManySites: 'the sitemap is lost on',
   asAnswer: 'a file without a usable sitemap',
+  when: {
+    warning: 'No usable sitemap is left, half its URLs vanish, or files with a quarter of them keep failing.',
+  },
   needs: 'file',
   isLoss: true,
   closes: 'nothing',

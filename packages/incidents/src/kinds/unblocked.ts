@@ -6,6 +6,7 @@ export const unblocked: Kind = {
   name: 'URLs unblocked',
   onManySites: 'URLs that must stay blocked are open on',
   asAnswer: 'a file that opens URLs which must stay blocked',
+  when: { warning: 'A URL that [must stay blocked](approved-file.md#keep-urls-blocked) is open.' },
   needs: 'file',
   closes: 'nothing',
   sources: [

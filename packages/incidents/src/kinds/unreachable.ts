@@ -40,6 +40,7 @@ export const unreachable: Kind = {
   name: 'Unreachable',
   onManySites: 'robots.txt is unreachable on',
   asAnswer: 'a failed fetch',
+  when: { critical: 'robots.txt gives a 5xx, a 429 or no answer, so Google stops crawling.' },
   needs: 'answer',
   canJudge: ({ answer }) => answer.outcome !== 'challenge',
   closes: 'site',

@@ -72,6 +72,10 @@ export const unstable: Kind = {
   name: 'Unstable',
   onManySites: 'answers keep switching on',
   asAnswer: 'alternating answers',
+  when: {
+    critical: 'The site keeps switching to a file with a critical problem.',
+    warning: 'It does so with a lesser one, or four of ten checks fail.',
+  },
   needs: 'checks',
   broadFrom: 'warning',
   closes: 'pages',

@@ -159,6 +159,11 @@ export const urlsBlocked: Kind = {
   name: 'URLs blocked',
   onManySites: 'known URLs are blocked on',
   asAnswer: 'a file that blocks known URLs',
+  when: {
+    critical: 'The home page, a pinned URL or a quarter of the sitemap is blocked.',
+    warning:
+      'Another known URL becomes blocked, or a quarter of the sitemap does for another major search or ads crawler.',
+  },
   needs: 'file',
   closes: 'pages',
   sources: [inFile, crawlerFileSource('urls-blocked', true), onOtherHosts],

@@ -19,6 +19,8 @@ export interface Entry {
 
 export interface Format {
   name: string;
+  /** Which of its logs is read, as `npm run docs` writes it into docs/logs.md. */
+  about: string;
   /** How to make it log the User-Agent. */
   cure: string;
   /** Undoes the log's escapes. */

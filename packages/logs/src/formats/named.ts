@@ -37,9 +37,10 @@ const W3C = {
   forwarded: ['x-forwarded-for', 'X-Forwarded-For', 'cs(X-Forwarded-For)'],
 };
 
-const FORMATS: NamedFormat[] = [
+export const NAMED_FORMATS: NamedFormat[] = [
   {
     name: 'Caddy',
+    about: 'JSON',
     cure: 'Take the filter that deletes request>headers out of the log directive.',
     marks: ['request.uri'],
     time: ['ts'],
@@ -54,6 +55,7 @@ const FORMATS: NamedFormat[] = [
   },
   {
     name: 'Traefik',
+    about: 'JSON, with the User-Agent header kept',
     cure: TRAEFIK_CURE,
     marks: ['DownstreamStatus'],
     time: ['StartUTC', 'StartLocal', 'time'],
@@ -66,6 +68,8 @@ const FORMATS: NamedFormat[] = [
   },
   {
     name: 'Cloudflare',
+    about:
+      'Logpush, with `EdgeStartTimestamp`, `ClientIP`, `ClientRequestHost`, `ClientRequestURI`, `ClientRequestUserAgent`, `ClientRequestSource`, `EdgeResponseStatus` and `RayID`',
     cure: 'Add the field ClientRequestUserAgent to the Logpush job.',
     marks: ['EdgeStartTimestamp', 'EdgeResponseStatus', 'RayID'],
     time: ['EdgeStartTimestamp', 'EdgeEndTimestamp'],
@@ -79,6 +83,7 @@ const FORMATS: NamedFormat[] = [
   },
   {
     name: 'Vercel',
+    about: "A drain's JSON or NDJSON",
     cure: 'Use the entries as the drain sent them, with proxy.userAgent.',
     marks: ['proxy.path', 'deploymentId'],
     time: ['proxy.timestamp', 'timestamp'],
@@ -94,6 +99,7 @@ const FORMATS: NamedFormat[] = [
   {
     ...W3C,
     name: 'CloudFront',
+    about: 'Standard logs, with `#Fields` and `x-host-header`',
     cure: 'Add the field cs(User-Agent) to the logging of the distribution.',
     marks: ['x-host-header', 'x-edge-location', 'x-edge-request-id'],
     // cs(Host) is the distribution's own name.
@@ -105,6 +111,7 @@ const FORMATS: NamedFormat[] = [
   {
     ...W3C,
     name: 'IIS',
+    about: 'W3C, with `#Fields` and `cs(User-Agent)`',
     cure: 'In IIS Manager, open Logging, then Select Fields, and tick User Agent.',
     marks: ['cs-uri-stem'],
     host: ['cs-host', 'cs(Host)'],
@@ -135,7 +142,7 @@ function text(row: Row, names?: Names): string | undefined {
 }
 
 function formatOf(row: Row): NamedFormat | undefined {
-  return FORMATS.find(({ marks }) => first(row, marks) !== undefined);
+  return NAMED_FORMATS.find(({ marks }) => first(row, marks) !== undefined);
 }
 
 function entryOf(row: Row, format = formatOf(row)): Parsed {

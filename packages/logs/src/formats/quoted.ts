@@ -25,11 +25,24 @@ function decodeTarget(target: string): string {
 
 const COMBINED: Format = {
   name: 'nginx or Apache',
+  about: '`combined`, also with a host in front or more fields behind',
   cure: 'Use the combined format: `access_log FILE combined;` in nginx, or `CustomLog FILE combined` in Apache.',
   decodeTarget,
 };
-const TRAEFIK: Format = { name: 'Traefik', cure: TRAEFIK_CURE, decodeTarget };
-const ALB: Format = { name: 'ALB', cure: 'Use the access log as the load balancer wrote it.', decodeTarget };
+const TRAEFIK: Format = {
+  name: 'Traefik',
+  about: 'Text, with the User-Agent header kept',
+  cure: TRAEFIK_CURE,
+  decodeTarget,
+};
+const ALB: Format = {
+  name: 'ALB',
+  about: 'Access logs',
+  cure: 'Use the access log as the load balancer wrote it.',
+  decodeTarget,
+};
+
+export const QUOTED_FORMATS: Format[] = [COMBINED, ALB, TRAEFIK];
 
 /** Of `GET /path HTTP/1.1`. Empty for the junk that servers log in its place. */
 function targetOf(request: string): string {

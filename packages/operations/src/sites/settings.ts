@@ -37,7 +37,7 @@ interface CsvColumn<Value> {
 /** All that the API, CSV and log need to know of one setting. */
 interface Setting<Value> {
   default: Value;
-  /** Checks a value from the API, a form or an import. */
+  /** Checks a value from the API, a form or an import. Its description goes into docs/import.md too. */
   input: z.ZodType<Value>;
   /** How answers show it. */
   output: z.ZodType;
@@ -110,7 +110,7 @@ const DEFINITIONS = {
       .int('The interval is a whole number of seconds.')
       .min(60, 'The interval must be at least 60 seconds.')
       .max(WEEK_SECONDS, 'The interval may be at most a week.')
-      .describe('300 by default.'),
+      .describe('The time between checks, from a minute to a week. 300 seconds by default.'),
     output: z.int(),
     columns: [
       {
@@ -132,7 +132,7 @@ const DEFINITIONS = {
       .min(24, 'At least 24 pages are read a day.')
       .max(20_000, 'At most 20,000 pages may be read a day.')
       .describe(
-        'How many known pages are read a day, beside the home page and pinned pages. 288 by default.',
+        'How many pages are read a day, from 24 to 20,000, beside the home page and pinned pages. 288 by default.',
       ),
     output: z.int(),
     columns: [{ name: 'pages_per_day', heading: /^pages (per|a) day$/, write: (count) => count }],
@@ -188,7 +188,10 @@ const DEFINITIONS = {
   },
   aiPolicy: {
     default: null,
-    input: aiPolicy.transform((policy) => (Object.values(policy).some(Boolean) ? policy : null)).nullable(),
+    input: aiPolicy
+      .transform((policy) => (Object.values(policy).some(Boolean) ? policy : null))
+      .nullable()
+      .describe('`allow` or `block`, for each purpose of AI crawlers.'),
     output: aiPolicy.nullable(),
     columns: AI_PURPOSES.map((purpose) => ({
       name: purpose.replace('-', '_'),
@@ -207,7 +210,7 @@ const DEFINITIONS = {
   },
   tags: {
     default: [],
-    input: tags,
+    input: tags.describe('Labels that group sites, such as by client.'),
     output: z.array(z.string()),
     columns: [
       {

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { diffRobots } from '../diff/diff-robots.ts';
 import { parseRobots } from '../file/robots.ts';
 import { lint } from '../lint/lint.ts';
 import { accessOf } from '../rules/access.ts';
 import { verdict } from '../rules/verdict.ts';
-import { CRAWLERS, findCrawler, MAJOR_CRAWLERS, MINOR_NAMES, userAgentOf } from './catalogue.ts';
+import { CRAWLERS, findCrawler, MINOR_NAMES, userAgentOf } from './catalogue.ts';
 
 it('finds every crawler by its name in any case, so no two share one', () => {
   for (const crawler of CRAWLERS) expect(findCrawler(crawler.name.toUpperCase())).toBe(crawler);
@@ -93,53 +92,4 @@ it('names a minor crawler among the others only if a file does, and then last', 
   const [{ crawlers, names, others }] = diffRobots(parseRobots(''), after).groups;
   expect([others, crawlers.includes('ShapBot')]).toEqual([true, true]);
   expect(names.slice(names.findIndex((name) => MINOR_NAMES.has(name)))).toEqual(['YouBot']);
-});
-
-describe('the docs', () => {
-  const rowsOf = (width) =>
-    readFileSync(new URL('../../../../docs/crawlers.md', import.meta.url), 'utf8')
-      .split('\n')
-      .map((line) =>
-        line
-          .split('|')
-          .slice(1, -1)
-          .map((cell) => cell.trim()),
-      )
-      .filter((cells) => cells.length === width)
-      .slice(2);
-  const obeysOf = ({ obsolete, obeys, ignores }) =>
-    obsolete ? 'obsolete' : obeys ? 'yes' : ignores ? 'no' : 'not stated';
-
-  it('show the major crawlers', () => {
-    expect(rowsOf(7)).toEqual(
-      MAJOR_CRAWLERS.map((crawler) => [
-        crawler.name,
-        crawler.purpose,
-        [...crawler.fallbacks, ...(crawler.readsStar ? ['`*`'] : [])].join(', ') || 'none',
-        crawler.documented ? { google: 'Google', yandex: 'Yandex' }[crawler.dialect] : 'assumed',
-        obeysOf(crawler),
-        crawler.crawlDelay.replace('unknown', ''),
-        crawler.note ?? '',
-      ]),
-    );
-  });
-
-  it('show the minor crawlers', () => {
-    const sourceOf = ({ source }) =>
-      source.includes('ai.robots.txt')
-        ? 'list'
-        : source.includes('crawler-user-agents')
-          ? 'headers'
-          : 'operator';
-    expect(rowsOf(6)).toEqual(
-      CRAWLERS.filter(({ minor }) => minor).map((crawler) => [
-        crawler.name,
-        crawler.operator,
-        crawler.purpose,
-        obeysOf(crawler),
-        sourceOf(crawler),
-        crawler.note?.replace(/ ?No statement .*/, '') ?? '',
-      ]),
-    );
-  });
 });

@@ -86,6 +86,7 @@ export const MAJOR_CRAWLERS: readonly Crawler[] = [
       'search',
       { fallbacks: ['msnbot'], crawlDelay: 'honoured', note: 'The msnbot fallback dates from 2012.' },
     ],
+    // https://www.bing.com/webmaster/help/which-crawlers-does-bing-use-8c184ec0
     [
       'AdIdxBot',
       'ads',
@@ -133,15 +134,20 @@ export const MAJOR_CRAWLERS: readonly Crawler[] = [
   ...family('Baidu', { source: "Baidu's help, as quoted by others" }, [
     ['Baiduspider', 'search', { note: 'Sources differ on whether the first or the longest rule wins.' }],
   ]),
+  // https://webmasterid.com/search-bots/naver-yeti
   ...family('Naver', { source: "Others' lists of crawlers; not checked with the operator" }, [
     ['Yeti', 'search'],
   ]),
+  // https://napoveda.seznam.cz/en/seznambot-crawler
+  // https://o-seznam.cz/napoveda/vyhledavani/en/crawling-control
   ...family('Seznam', { source: "Seznam's help on SeznamBot and on crawling control" }, [
     ['SeznamBot', 'search'],
   ]),
+  // https://aspiegel.com/petalbot
   ...family('Huawei', { source: "Aspiegel's PetalBot page" }, [
     ['PetalBot', 'search', { note: "Its index also serves Huawei's assistant and AI search." }],
   ]),
+  // https://www.bninc.cn/wiki/post/id/1531
   ...family('Sogou', { source: "Sogou's help, as quoted by others" }, [
     ['Sogou', 'search', { note: 'Files call it `Sogou web spider`. Any name with that first word counts.' }],
   ]),
@@ -201,6 +207,7 @@ export const MAJOR_CRAWLERS: readonly Crawler[] = [
       { obeys: false, note: 'It has been seen to obey, but LinkedIn does not say so.' },
     ],
   ]),
+  // https://help.pinterest.com/en/business/article/pinterest-crawler
   ...family('Pinterest', { source: "Pinterest's crawler page" }, [['Pinterestbot', 'preview']]),
   ...family('Slack', { source: "Slack's robots page, as quoted by others" }, [
     ['Slackbot', 'preview', { ...IGNORES, note: 'It ignores robots.txt.' }],
@@ -212,7 +219,7 @@ export const MAJOR_CRAWLERS: readonly Crawler[] = [
   ...family('Majestic', { source: UNCHECKED }, [['MJ12bot', 'seo']]),
 ];
 
-/** docs/crawlers.md shows this as tables. */
+/** `npm run docs` writes these into docs/crawlers.md. */
 export const CRAWLERS: readonly Crawler[] = [
   ...MAJOR_CRAWLERS,
   ...MINOR.flatMap(([name, operator, purpose, facts]) => {

@@ -1,4 +1,10 @@
-// The minor crawlers. docs/crawlers.md says which names are left out, and why.
+// The minor crawlers, from LIST at 0037a9e and HEADERS 1.60.0, not checked with their operators.
+// These names of the list are left out:
+// - those whose operator or purpose is unclear, such as FriendlyCrawler, QuillBot and WARDBot;
+// - software that anyone can run, such as Crawl4AI, img2dataset and Scrapy;
+// - other spellings of a crawler in the catalogue, such as CloudVertexBot and `Terra Cotta`;
+// - names that do not single a crawler out: `ChatGPT Agent` is read as ChatGPT, an older crawler is also
+//   called ExaBot, and Bravebot is reported to crawl under no name of its own.
 import type { Crawler, Purpose } from './crawler.ts';
 
 export const LIST = 'github.com/ai-robots-txt/ai.robots.txt';
@@ -95,6 +101,7 @@ export const MINOR: readonly [name: string, operator: string, purpose: Purpose, 
   ['GeistHaus-PageFetcher', 'GeistHaus', 'ai-user', LISTED],
   ['Gemini-Deep-Research', 'Google', 'ai-user', LISTED],
   ['Google-Firebase', 'Google', 'ai-user', LISTED],
+  // https://www.etavrian.com/news/notebooklm-fetcher-ignores-robots-txt
   [
     'Google-NotebookLM',
     'Google',

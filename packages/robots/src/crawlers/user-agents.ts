@@ -1,4 +1,5 @@
-// What the major crawlers send as User-Agent. docs/crawlers.md gives the sources.
+// What the major crawlers send as User-Agent. SeznamBot's and Pinterestbot's are from their operators' pages.
+// The rest are from github.com/monperrus/crawler-user-agents 1.60.0, or from others who quote them.
 
 export const compatible = (...parts: string[]): string => `Mozilla/5.0 (compatible; ${parts.join('; ')})`;
 

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { CLOUDFLARE, file, forAll, utf16 } from '../files.fixture.ts';
 import { HOSTILE_FILES } from '../hostile.fixture.ts';
@@ -9,19 +8,53 @@ const brief = (robots, site) =>
   lint(robots, site).map(({ line, severity, code }) => `${line} ${severity} ${code}`);
 const rules = (count) => Array.from({ length: count }, (_, i) => `Disallow: /${i}/`);
 
-describe('docs/findings.md', () => {
-  const entries = readFileSync(new URL('../../../../docs/findings.md', import.meta.url), 'utf8')
-    .split('\n')
-    .map((line) =>
-      line
-        .split('|')
-        .slice(1, -1)
-        .map((cell) => cell.trim().replace(/^`|`$/g, '')),
-    )
-    .filter(([code, severity]) => /^[a-z]/.test(code ?? '') && /^[a-z]+$/.test(severity));
-
-  /** Examples that a table cannot show. */
-  const UNSHOWN = {
+describe('each code', () => {
+  const EXAMPLES = {
+    html: file('<!doctype html>'),
+    'not-plain-text': file('{\\rtf1\\ansi'),
+    'two-directives': file('User-agent: * Disallow: /a'),
+    'forgiven-typo': forAll('Disalow: /a'),
+    'missing-colon': forAll('Disallow /a'),
+    'misspelt-directive': forAll('Disllow: /a'),
+    'unknown-directive': file('Cache-delay-ms: 5'),
+    'slash-comment': file('// our rules'),
+    'not-a-directive': file('Welcome to our site'),
+    'dollar-blocks-all': forAll('Disallow: /*$'),
+    'hash-in-rule': forAll('Disallow: /a#top'),
+    'empty-allow': forAll('Allow:'),
+    'space-in-rule': forAll('Disallow: /css/ /js/'),
+    'full-url-in-rule': forAll('Disallow: https://example.com/a'),
+    'no-leading-slash': forAll('Disallow: admin'),
+    'unmatchable-rule': forAll('Disallow: /a/../b'),
+    'non-ascii-rule': forAll('Disallow: /корзина'),
+    'slash-after-file': forAll('Disallow: /contact.html/'),
+    'duplicate-rule': forAll('Disallow: /a', 'Disallow: /a'),
+    'redundant-rule': forAll('Disallow: /a', 'Disallow: /a/b'),
+    'shadowed-rule': forAll('Disallow: /a', 'Allow: /a'),
+    'reversed-fields': file('User-agent: /', 'Disallow: SomeBot'),
+    'agent-names-nobody': file('User-agent: Google'),
+    'agent-cut-short': file('User-agent: Googlebot Images'),
+    'misspelt-crawler': file('User-agent: ClaudBot'),
+    'obsolete-crawler': file('User-agent: StackRambler'),
+    'crawler-may-ignore': file('User-agent: ChatGPT-User', 'Disallow: /'),
+    'rule-before-agent': file('Disallow: /a', 'User-agent: *'),
+    'run-on-group': forAll('Crawl-delay: 5', 'User-agent: GPTBot', 'Disallow: /a'),
+    'star-rules-dropped': forAll('Disallow: /a', 'User-agent: Bingbot', 'Disallow: /b'),
+    'repeated-group': file('User-agent: GoogleBot', 'Disallow: /a', 'User-agent: Googlebot', 'Disallow: /b'),
+    'rules-after-blank-line': file('User-agent: Scraper', 'Disallow: /', '', 'Disallow: /a'),
+    'site-closed': forAll('Disallow: /'),
+    'dialects-differ': forAll('Allow: /x', 'Disallow: /x$'),
+    'sitemap-not-absolute': file('Sitemap: example.com/sitemap.xml'),
+    'sitemap-development-host': file('Sitemap: http://localhost:3000/sitemap.xml'),
+    'crawl-delay-ignored': forAll('Crawl-delay: 5'),
+    'crawl-delay-invalid': forAll('Crawl-delay: 5s'),
+    'crawl-delay-range': file('User-agent: Bingbot', 'Crawl-delay: 30'),
+    'clean-param-invalid': file('Clean-param: a&&b'),
+    'host-retired': file('Host: www.example.com'),
+    'host-invalid': file('Host: www.example.com/'),
+    noindex: forAll('Noindex: /a'),
+    'unsupported-directive': forAll('Request-rate: 1/5'),
+    'preference-invalid': forAll('Content-Signal: ai-train=false'),
     'utf-16': utf16('User-agent: *\n'),
     'byte-order-mark': file('\uFEFFUser-agent: *'),
     'file-too-large': forAll('#'.repeat(512_000)),
@@ -33,16 +66,12 @@ describe('docs/findings.md', () => {
     'cdn-conflict': file(...CLOUDFLARE, 'User-agent: GPTBot', 'Allow: /'),
   };
 
-  it('has one entry for each code, with its severity', () => {
-    expect(entries.map(([code, severity]) => [code, severity]).sort()).toEqual(
-      Object.entries(FINDINGS).sort(),
-    );
-  });
-
-  it.each(entries)('has an example that gives %s as a %s', (code, severity, example) => {
-    const robots = example === '' ? UNSHOWN[code] : file(...example.split(';').map((line) => line.trim()));
-    expect(lint(robots)).toContainEqual(expect.objectContaining({ code, severity }));
-  });
+  it.each(Object.entries(FINDINGS))(
+    '%s is found in its example, with its usual severity',
+    (code, [severity]) => {
+      expect(lint(EXAMPLES[code])).toContainEqual(expect.objectContaining({ code, severity }));
+    },
+  );
 });
 
 describe('a sound file gets no finding', () => {
