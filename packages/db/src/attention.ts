@@ -3,6 +3,7 @@ import { cappedCount } from './capped-count.ts';
 import type { Db } from './connection/database.ts';
 import { outage, workspaces } from './schema/index.ts';
 import { staleCount } from './sites/tally.ts';
+import { inScope, isLimited, workspaceOf, type Scope } from './sites/scope.ts';
 
 /** What every page of the dashboard says above its own content. The counts are capped. */
 export interface Attention {
@@ -15,16 +16,22 @@ export interface Attention {
 
 const WEEK_MS = 7 * 86_400_000;
 
-export async function readAttention(db: Db, workspaceId: string, now: Date): Promise<Attention> {
+export async function readAttention(db: Db, scope: Scope, now: Date): Promise<Attention> {
+  const workspaceId = workspaceOf(scope);
+  const onSites = isLimited(scope)
+    ? sql`and site_id in (select id from sites where ${inScope(scope)})`
+    : sql``;
   const weekAgo = new Date(now.getTime() - WEEK_MS).toISOString();
   const [row] = await db
     .select({
       offlineSince: outage.since,
-      staleSites: staleCount(workspaceId, now),
+      staleSites: staleCount(scope, now),
       openIncidents: cappedCount(
-        sql`from incidents where workspace_id = ${workspaceId} and state = 'open' order by opened_at`,
+        sql`from incidents where workspace_id = ${workspaceId} and state = 'open' ${onSites} order by opened_at`,
       ),
-      failedDeliveries: cappedCount(sql`from deliveries
+      failedDeliveries: isLimited(scope)
+        ? sql<number>`0`
+        : cappedCount(sql`from deliveries
         where workspace_id = ${workspaceId} and state = 'failed' and queued_at > ${weekAgo}
           and channel_id in (select id from channels where workspace_id = ${workspaceId} and state in ('active', 'gone'))
         order by position desc`),

@@ -5,6 +5,7 @@ export {
   KEY_ROLES,
   ROLES,
   type Caller,
+  type Grant,
   type KeyRole,
   type Role,
 } from './accounts/caller.ts';
@@ -111,6 +112,7 @@ export {
   type SiteOrder,
   type WatchedSite,
 } from './sites/list.ts';
+export { isLimited, workspaceOf, type Scope } from './sites/scope.ts';
 export { markSeen } from './sites/seen.ts';
 export { tagsInUse } from './sites/tags.ts';
 export { tallySites, type SiteTally } from './sites/tally.ts';

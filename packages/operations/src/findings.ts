@@ -2,7 +2,7 @@ import * as store from '@robotswatch/db';
 import { z } from 'zod';
 import { csvOf, type CsvRow } from './csv.ts';
 import { download } from './fields.ts';
-import { operation, type Context } from './operation.ts';
+import { operation, type ScopedContext } from './operation.ts';
 import { paged, pageOf, paging } from './paging.ts';
 import { siteSearch } from './sites/address.ts';
 
@@ -43,13 +43,14 @@ export const listFindings = operation({
   summary: 'List current findings, worst first and then by code and site',
   description: 'A finding is something that is wrong with a site today, and sends no alert.',
   role: 'viewer',
+  scoped: true,
   input: filter.extend(paging),
   output: pageOf(finding),
-  async handle({ db, workspaceId }, input) {
+  async handle({ db, scope }, input) {
     const { items, next } = await paged(
       input,
       z.object({ rank: z.int32(), code: z.string(), siteName: z.string(), id: z.uuid() }),
-      (after, limit) => store.listFindings(db, workspaceId, { ...storeFilter(input), after, limit }),
+      (after, limit) => store.listFindings(db, scope, { ...storeFilter(input), after, limit }),
       ({ rank, code, siteName, id }) => ({ rank, code, siteName, id }),
     );
     return { items: items.map(withSeverity), next };
@@ -59,6 +60,7 @@ export const listFindings = operation({
 export const tallyFindings = operation({
   summary: 'Count current findings by code and severity, worst first',
   role: 'viewer',
+  scoped: true,
   input: filter.omit({ code: true }),
   output: z.object({
     groups: z.array(
@@ -70,18 +72,18 @@ export const tallyFindings = operation({
         `True if only ${store.COUNT_CAP} of the sites that \`search\` and \`tag\` match were counted.`,
       ),
   }),
-  async handle({ db, workspaceId }, input) {
-    const { groups, cut } = await store.tallyFindings(db, workspaceId, storeFilter(input));
+  async handle({ db, scope }, input) {
+    const { groups, cut } = await store.tallyFindings(db, scope, storeFilter(input));
     return { groups: groups.map(withSeverity), cut };
   },
 });
 
 const BATCH = 1000;
 
-async function* rowsOf({ db, workspaceId }: Context, wanted: store.FindingFilter): AsyncGenerator<CsvRow[]> {
+async function* rowsOf({ db, scope }: ScopedContext, wanted: store.FindingFilter): AsyncGenerator<CsvRow[]> {
   let after: store.Finding | undefined;
   do {
-    const rows = await store.listFindings(db, workspaceId, { ...wanted, after, limit: BATCH });
+    const rows = await store.listFindings(db, scope, { ...wanted, after, limit: BATCH });
     yield rows
       .map(withSeverity)
       .map((row) => [row.siteName, row.severity, row.code, row.line, row.message, row.foundAt]);
@@ -92,6 +94,7 @@ async function* rowsOf({ db, workspaceId }: Context, wanted: store.FindingFilter
 export const exportFindings = operation({
   summary: 'Download the findings that the list shows under the same filter, as CSV',
   role: 'viewer',
+  scoped: true,
   input: filter,
   output: download,
   handle: async (context, input) => ({

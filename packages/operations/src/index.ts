@@ -1,4 +1,4 @@
-export { COUNT_CAP, type Caller, type Role, type SiteSettings } from '@robotswatch/db';
+export { COUNT_CAP, isLimited, type Caller, type Role, type SiteSettings } from '@robotswatch/db';
 export type { Effect, ExplainedHarm } from '@robotswatch/incidents';
 export { downloadBackup } from './backup.ts';
 export { LIMITS, type Limits } from './limits.ts';

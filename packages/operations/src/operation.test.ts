@@ -4,7 +4,11 @@ import * as exported from './index.ts';
 import { operation, perform } from './operation.ts';
 
 const OPERATOR = { db: {} };
-const visitor = (role = null, more = {}) => ({ services: {}, client: {}, caller: role && { role, ...more } });
+const visitor = (role = null, more = {}) => ({
+  services: {},
+  client: {},
+  caller: role && { role, scope: 'workspace', ...more },
+});
 
 const echo = (role, more = {}) =>
   operation({
@@ -34,6 +38,14 @@ test.each([
 test("a key with less than its user's role cannot act on the account", async () => {
   const key = visitor('viewer', { restricted: true });
   expect(await outcome(key, echo('viewer', { personal: true }))).toBe('forbidden');
+});
+
+test('a viewer who is limited to tags may call only what is scoped, which cannot reach the whole workspace', async () => {
+  const scope = { workspaceId: 'workspace', tags: ['acme'] };
+  const limited = visitor('viewer', { workspaceId: 'workspace', scope });
+  expect(await outcome(limited, echo('viewer'))).toBe('forbidden');
+  const scoped = echo('viewer', { scoped: true, output: z.any(), handle: async (context) => context });
+  expect(await perform(limited, scoped, () => ({}))).toEqual({ role: 'viewer', scope });
 });
 
 test('the role is checked before the input is read', async () => {

@@ -1,4 +1,4 @@
-import { atLeast, type Caller, type Db, type Role } from '@robotswatch/db';
+import { atLeast, isLimited, type Caller, type Db, type Role } from '@robotswatch/db';
 import type { z } from 'zod';
 import { invalid, Refusal } from './refusal.ts';
 import type { Client, Services } from './services.ts';
@@ -19,6 +19,8 @@ export interface Operator {
 }
 
 export type Context = Services & Caller;
+/** It has no `workspaceId`, so sites can be loaded only through its `scope`. */
+export type ScopedContext = Omit<Context, 'workspaceId'>;
 export type PublicContext = Services & Pick<Visitor, 'client' | 'caller'>;
 
 type ContextFor<Who> = Who extends 'operator' ? Operator : Who extends 'anyone' ? PublicContext : Context;
@@ -31,10 +33,16 @@ export interface Operation<
   In extends z.ZodObject = z.ZodObject,
   Out extends Output = Output,
   Who extends RequiredRole = Role,
+  Given = ContextFor<Who>,
 > {
   summary: string;
   description?: string;
   role: Who;
+  /**
+   * A viewer who is limited to tags may call it, and is refused every other. Its handler gets a `ScopedContext`,
+   * and must not tell them of other sites, tags, people or channels.
+   */
+  scoped?: boolean;
   /** It acts on the user's own account, so a key with less than its user's role may not call it. */
   personal?: true;
   /** A key that only sends logs may call it, and nothing else. */
@@ -43,13 +51,20 @@ export interface Operation<
   /** Fields that the schema does not name are dropped. Null if nothing is returned. */
   output: Out;
   /** Only `perform` calls this. Operations share code through plain functions. */
-  handle(context: ContextFor<Who>, input: z.output<In>): Promise<Out extends z.ZodType ? z.input<Out> : void>;
+  handle(context: Given, input: z.output<In>): Promise<Out extends z.ZodType ? z.input<Out> : void>;
 }
 
-export function operation<In extends z.ZodObject, Out extends Output, Who extends RequiredRole>(
-  definition: Operation<In, Out, Who>,
+export function operation<
+  In extends z.ZodObject,
+  Out extends Output,
+  Who extends RequiredRole,
+  Scoped extends boolean = false,
+>(
+  definition: Operation<In, Out, Who, Scoped extends true ? ScopedContext : ContextFor<Who>> & {
+    scoped?: Scoped;
+  },
 ): Operation<In, Out, Who> {
-  return definition;
+  return definition as Operation<In, Out, Who>;
 }
 
 /** The only way to a handler. The role is checked before `getInput` reads anything that the caller sent. */
@@ -65,8 +80,13 @@ export async function perform<In extends z.ZodObject, Out extends Output, Who ex
 
 function authorise(
   requester: Visitor | Operator,
-  { role, personal, takesLogs }: { role: RequiredRole; personal?: true; takesLogs?: true },
-): Context | PublicContext | Operator {
+  {
+    role,
+    scoped,
+    personal,
+    takesLogs,
+  }: { role: RequiredRole; scoped?: boolean; personal?: true; takesLogs?: true },
+): Context | ScopedContext | PublicContext | Operator {
   if (!('services' in requester)) {
     if (role === 'operator') return requester;
     throw new Refusal('forbidden', 'This cannot be done from the command line.');
@@ -83,7 +103,10 @@ function authorise(
     );
   if (personal && caller.restricted)
     throw new Refusal('forbidden', "A key with a lower role than its user's cannot manage the account.");
-  return { ...services, ...caller };
+  const { workspaceId, ...limited } = caller;
+  if (!isLimited(caller.scope)) return { ...services, ...limited, workspaceId };
+  if (!scoped) throw new Refusal('forbidden', 'This is not open to a viewer who is limited to tags.');
+  return { ...services, ...limited };
 }
 
 /** The fields that say which thing is meant. A malformed one names nothing, so it is "not found". */

@@ -39,7 +39,9 @@ describe.each(DATABASE_KINDS)('on the %s database', (kind) => {
 
   test('two owners who demote each other at once leave one', async () => {
     const { workspaceId, ids } = await team(2);
-    const results = await times(2, (n) => changeMember(db, workspaceId, ids[n], 'viewer'));
+    const results = await times(2, (n) =>
+      changeMember(db, workspaceId, ids[n], { role: 'viewer', tags: null }),
+    );
     expect(results.sort()).toEqual(['done', 'last-owner']);
   });
 
@@ -70,7 +72,7 @@ describe.each(DATABASE_KINDS)('on the %s database', (kind) => {
     const live = async () =>
       (await Promise.all(tokens.map((token) => findInvitation(db, token)))).map(Boolean);
     expect(await live()).toEqual([false, false, true]);
-    await changeMember(db, workspaceId, ids[0], 'editor');
+    await changeMember(db, workspaceId, ids[0], { role: 'editor', tags: null });
     expect(await live()).toEqual([false, false, false]);
   });
 

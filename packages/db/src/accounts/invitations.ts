@@ -13,7 +13,7 @@ const withToken = (token: string) =>
 export async function addInvitation(
   db: Db,
   workspaceId: string,
-  wanted: Pick<Invitation, 'inviterId' | 'email' | 'role' | 'expiresAt'>,
+  wanted: Pick<Invitation, 'inviterId' | 'email' | 'role' | 'tags' | 'expiresAt'>,
 ): Promise<Invitation & { token: string }> {
   const token = newToken();
   const fresh = { ...wanted, tokenHash: hashToken(token), mailed: false, createdAt: new Date() };
@@ -44,10 +44,12 @@ export async function removeInvitation(db: Db, workspaceId: string, id: string):
 export async function findInvitation(
   db: Db,
   token: string,
-): Promise<(Pick<Invitation, 'email' | 'role' | 'workspaceId'> & { workspaceName: string }) | undefined> {
-  const { email, role, workspaceId } = invitations;
+): Promise<
+  (Pick<Invitation, 'email' | 'role' | 'tags' | 'workspaceId'> & { workspaceName: string }) | undefined
+> {
+  const { email, role, tags, workspaceId } = invitations;
   const [invitation] = await db
-    .select({ email, role, workspaceId, workspaceName: workspaces.name })
+    .select({ email, role, tags, workspaceId, workspaceName: workspaces.name })
     .from(invitations)
     .innerJoin(workspaces, eq(workspaces.id, workspaceId))
     .where(withToken(token));
@@ -66,10 +68,13 @@ export async function acceptInvitation(
   return db.transaction(async (tx) => {
     const [invitation] = await tx.select().from(invitations).where(withToken(token)).for('update');
     if (!invitation) return false;
-    const { id, workspaceId, email, role, mailed } = invitation;
+    const { id, workspaceId, email, role, tags, mailed } = invitation;
     if ('userId' in joiner)
-      await tx.insert(members).values({ workspaceId, role, userId: joiner.userId }).onConflictDoNothing();
-    else if (!(await addUser(tx, workspaceId, { ...joiner, email, role, emailVerified: mailed })))
+      await tx
+        .insert(members)
+        .values({ workspaceId, role, tags, userId: joiner.userId })
+        .onConflictDoNothing();
+    else if (!(await addUser(tx, workspaceId, { ...joiner, email, role, tags, emailVerified: mailed })))
       return false;
     await tx.delete(invitations).where(eq(invitations.id, id));
     return true;

@@ -1,6 +1,7 @@
 import { and, desc, eq } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { apiKeys, members, users, workspaces } from '../schema/index.ts';
+import { scopeOf } from '../sites/tags.ts';
 import { actsAs, atLeast, type Caller } from './caller.ts';
 import { hashToken, newToken } from './token.ts';
 
@@ -58,6 +59,7 @@ export async function callerWithKey(
       row: apiKeys,
       user: { id: users.id, email: users.email, admin: users.admin },
       memberRole: members.role,
+      tags: members.tags,
       workspaceName: workspaces.name,
     })
     .from(apiKeys)
@@ -66,11 +68,20 @@ export async function callerWithKey(
     .innerJoin(workspaces, eq(workspaces.id, apiKeys.workspaceId))
     .where(eq(apiKeys.tokenHash, hashToken(key)));
   if (!found) return null;
-  const { row, user, memberRole, workspaceName } = found;
+  const { row, user, memberRole, tags, workspaceName } = found;
   if (now.getTime() - (row.lastUsedAt?.getTime() ?? 0) > LAST_USED_PRECISION_MS)
     await db.update(apiKeys).set({ lastUsedAt: now }).where(eq(apiKeys.id, row.id));
   const restricted = !atLeast(actsAs(row.role), memberRole);
   const role = restricted ? actsAs(row.role) : memberRole;
-  const caller = { user, workspaceId: row.workspaceId, workspaceName, role, restricted, sessionId: null };
+  const scope = await scopeOf(db, row.workspaceId, tags);
+  const caller = {
+    user,
+    workspaceId: row.workspaceId,
+    workspaceName,
+    role,
+    scope,
+    restricted,
+    sessionId: null,
+  };
   return { keyId: row.id, caller: { ...caller, ...(row.role === 'logs' && { onlySendsLogs: true }) } };
 }

@@ -1,16 +1,18 @@
 import { and, desc, eq, gt, sql } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { members, sessions, users, workspaces } from '../schema/index.ts';
+import { scopeOf } from '../sites/tags.ts';
 import type { Caller } from './caller.ts';
 
 /** A session acts in the workspace that it switched to, or else its user's first. Null if there is none. */
 export async function callerWithSession(db: Db, sessionId: string): Promise<Caller | null> {
-  const [caller] = await db
+  const [found] = await db
     .select({
       user: { id: users.id, email: users.email, admin: users.admin },
       workspaceId: workspaces.id,
       workspaceName: workspaces.name,
       role: members.role,
+      tags: members.tags,
       sessionId: sessions.id,
     })
     .from(sessions)
@@ -20,7 +22,9 @@ export async function callerWithSession(db: Db, sessionId: string): Promise<Call
     .where(eq(sessions.id, sessionId))
     .orderBy(sql`${workspaces.id} is distinct from ${sessions.workspaceId}`, members.createdAt, workspaces.id)
     .limit(1);
-  return caller ? { ...caller, restricted: false } : null;
+  if (!found) return null;
+  const { tags, ...caller } = found;
+  return { ...caller, scope: await scopeOf(db, caller.workspaceId, tags), restricted: false };
 }
 
 export async function switchSession(

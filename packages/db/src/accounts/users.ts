@@ -3,7 +3,7 @@ import { and, eq, ne, sql } from 'drizzle-orm';
 import { addMailChannel } from '../channels/manage.ts';
 import type { Db } from '../connection/database.ts';
 import { accounts, apiKeys, invitations, members, sessions, users, verifications } from '../schema/index.ts';
-import type { Role } from './caller.ts';
+import type { Grant } from './caller.ts';
 import { firstWorkspace } from './workspaces.ts';
 
 export interface NewUser {
@@ -31,7 +31,13 @@ export const hasUsers = async (db: Db): Promise<boolean> =>
 export async function addUser(
   db: Db,
   workspaceId: string,
-  { email, passwordHash, role, ...marks }: NewUser & { role: Role; emailVerified: boolean; admin?: boolean },
+  {
+    email,
+    passwordHash,
+    role,
+    tags,
+    ...marks
+  }: NewUser & Grant & { emailVerified: boolean; admin?: boolean },
 ): Promise<string | null> {
   return db.transaction(async (tx) => {
     const userId = randomUUID();
@@ -48,7 +54,7 @@ export async function addUser(
       providerId: 'credential',
       password: passwordHash,
     });
-    await tx.insert(members).values({ workspaceId, userId, role });
+    await tx.insert(members).values({ workspaceId, userId, role, tags });
     return userId;
   });
 }
@@ -65,6 +71,7 @@ export async function addFirstOwner(
     const userId = await addUser(tx, workspaceId, {
       ...user,
       role: 'owner',
+      tags: null,
       emailVerified: true,
       admin: true,
     });

@@ -4,7 +4,7 @@ import { addMailChannel } from '../channels/manage.ts';
 import type { Db } from '../connection/database.ts';
 import { members, sites, users, workspaces } from '../schema/index.ts';
 import { lockSchedules } from '../sites/lock.ts';
-import type { Role } from './caller.ts';
+import type { Grant } from './caller.ts';
 
 export interface Workspace {
   id: string;
@@ -30,12 +30,9 @@ const longestOwner = sql<string>`(
   where owners.workspace_id = workspaces.id and owners.role = 'owner' order by owners.created_at, email limit 1)`;
 
 /** In the order that the user joined them. */
-export const workspacesOf = (
-  db: Db,
-  userId: string,
-): Promise<(Workspace & { role: Role; owner: string })[]> =>
+export const workspacesOf = (db: Db, userId: string): Promise<(Workspace & Grant & { owner: string })[]> =>
   db
-    .select({ ...columns, role: members.role, owner: longestOwner })
+    .select({ ...columns, role: members.role, tags: members.tags, owner: longestOwner })
     .from(members)
     .innerJoin(workspaces, eq(workspaces.id, members.workspaceId))
     .where(eq(members.userId, userId))

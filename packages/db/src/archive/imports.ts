@@ -3,6 +3,7 @@ import { and, eq, ne, sql } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { archiveImports as imports, sites, versions } from '../schema/index.ts';
+import { inScope, type Scope } from '../sites/scope.ts';
 
 export type ArchiveImport = typeof imports.$inferSelect;
 
@@ -39,7 +40,7 @@ export async function requestImports(
 /** `versions` is how many archived ones the site has. */
 export async function readImport(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   siteId: string,
 ): Promise<{ import: ArchiveImport | null; versions: number } | null> {
   const archived = sql<number>`(select greatest(0, -min(${versions.id})) from versions where site_id = ${siteId})`;
@@ -47,7 +48,7 @@ export async function readImport(
     .select({ import: imports, versions: archived })
     .from(sites)
     .leftJoin(imports, eq(imports.siteId, sites.id))
-    .where(and(eq(sites.workspaceId, workspaceId), eq(sites.id, siteId)));
+    .where(and(inScope(scope), eq(sites.id, siteId)));
   return row ?? null;
 }
 

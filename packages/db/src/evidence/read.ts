@@ -4,6 +4,7 @@ import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { evidence, sites } from '../schema/index.ts';
 import { unpackPages } from './packed.ts';
+import { inScope, type Scope } from '../sites/scope.ts';
 
 /** For a query on `evidence`: how many URLs a site is judged by, without loading them. */
 export const URL_COUNT = sql<number>`sitemap_count + coalesce((list_summary ->> 'urls')::int, 0)`;
@@ -76,8 +77,8 @@ export type EvidenceSummary = Omit<
   sitemapCount: number;
 };
 
-/** For those of the sites that are the workspace's. */
-export async function readEvidence(db: Db, workspaceId: string, ids: string[]): Promise<EvidenceSummary[]> {
+/** For those of the sites that are in the scope. */
+export async function readEvidence(db: Db, scope: Scope, ids: string[]): Promise<EvidenceSummary[]> {
   const paths = sql`'["/"]' || to_jsonb(sites.pinned) || coalesce(jsonb_path_query_array(plan, '$.sections[*].samples[*]'), '[]')`;
   const rows = await db
     .select({
@@ -87,6 +88,6 @@ export async function readEvidence(db: Db, workspaceId: string, ids: string[]): 
     })
     .from(evidence)
     .innerJoin(sites, eq(sites.id, evidence.siteId))
-    .where(and(eq(sites.workspaceId, workspaceId), anyOf(evidence.siteId, ids)));
+    .where(and(inScope(scope), anyOf(evidence.siteId, ids)));
   return rows.map((row) => ({ ...row, pages: unpackPages(row.pages) }));
 }

@@ -5,6 +5,7 @@ import type { Db } from '../connection/database.ts';
 import { findings, sites } from '../schema/index.ts';
 import { named, type SiteFilter } from '../sites/list.ts';
 import { tagged } from '../sites/tags.ts';
+import { limitOf, workspaceOf, type Scope } from '../sites/scope.ts';
 
 export type Finding = typeof findings.$inferSelect;
 
@@ -19,15 +20,16 @@ export interface FindingFilter extends Pick<SiteFilter, 'search' | 'tag'> {
 /** The sites that the filter is narrowed to, if it is. */
 async function sitesOf(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   { siteId, search, tag }: FindingFilter,
 ): Promise<SQL | undefined> {
   const narrowed = and(
+    limitOf(scope),
     siteId ? eq(sites.id, siteId) : undefined,
     search ? named(search) : undefined,
-    tag ? await tagged(db, workspaceId, tag) : undefined,
+    tag ? await tagged(db, scope, tag) : undefined,
   );
-  return narrowed && and(eq(sites.workspaceId, workspaceId), narrowed);
+  return narrowed && and(eq(sites.workspaceId, workspaceOf(scope)), narrowed);
 }
 
 function matching(workspaceId: string, { code, upToRank, dismissed }: FindingFilter): SQL {
@@ -44,19 +46,19 @@ export type FindingKey = Pick<Finding, 'rank' | 'code' | 'siteName' | 'id'>;
 /** Worst first, then by code and site. That is the order of an index, so a page costs the same wherever it lies. */
 export async function listFindings(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   { after, limit, ...filter }: FindingFilter & { after?: FindingKey; limit: number },
 ): Promise<Finding[]> {
   const { rank, code, siteName, id } = findings;
   const following =
     after &&
     sql`(${rank}, ${code}, ${siteName}, ${id}) > (${after.rank}::int, ${after.code}::text, ${after.siteName}::text, ${after.id}::uuid)`;
-  const chosen = await sitesOf(db, workspaceId, filter);
+  const chosen = await sitesOf(db, scope, filter);
   const onSites = chosen && inArray(findings.siteId, db.select({ id: sites.id }).from(sites).where(chosen));
   return db
     .select()
     .from(findings)
-    .where(and(matching(workspaceId, filter), onSites, following))
+    .where(and(matching(workspaceOf(scope), filter), onSites, following))
     .orderBy(rank, code, siteName, id)
     .limit(limit);
 }
@@ -84,11 +86,11 @@ function groupsOfWorkspace(db: Db, workspaceId: string, filter: FindingFilter): 
 /** How many findings there are of each rank and code. `cut` if the filter has more than the COUNT_CAP sites that were counted. */
 export async function tallyFindings(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   filter: FindingFilter,
 ): Promise<{ groups: Group[]; cut: boolean }> {
-  const chosen = await sitesOf(db, workspaceId, filter);
-  if (!chosen) return { groups: await groupsOfWorkspace(db, workspaceId, filter), cut: false };
+  const chosen = await sitesOf(db, scope, filter);
+  if (!chosen) return { groups: await groupsOfWorkspace(db, workspaceOf(scope), filter), cut: false };
   const some = await db
     .select({ id: sites.id })
     .from(sites)
@@ -99,7 +101,7 @@ export async function tallyFindings(
   const groups = await db
     .select({ rank, code, count: sql<number>`least(count(*), ${COUNT_CAP})::int` })
     .from(findings)
-    .where(and(matching(workspaceId, filter), inArray(findings.siteId, ids)))
+    .where(and(matching(workspaceOf(scope), filter), inArray(findings.siteId, ids)))
     .groupBy(rank, code)
     .orderBy(rank, code);
   return { groups, cut: some.length > COUNT_CAP };

@@ -7,6 +7,7 @@ import { named, type SiteFilter } from '../sites/list.ts';
 import { ofVersion } from './of-version.ts';
 import { othersOn } from './others.ts';
 import { tagged } from '../sites/tags.ts';
+import { limitOf, workspaceOf, type Scope } from '../sites/scope.ts';
 
 export type ListedIncident = Omit<typeof incidents.$inferSelect, 'memory'> & {
   site: Pick<Site, 'name' | 'origin' | 'paused' | 'snoozedUntil' | 'opensAt'>;
@@ -25,7 +26,7 @@ export interface IncidentQuery extends Pick<SiteFilter, 'search' | 'tag'> {
 
 async function select(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   where: SQL | undefined,
   limit: number,
 ): Promise<ListedIncident[]> {
@@ -38,7 +39,7 @@ async function select(
     })
     .from(incidents)
     .innerJoin(sites, eq(sites.id, incidents.siteId))
-    .where(and(eq(incidents.workspaceId, workspaceId), where))
+    .where(and(eq(incidents.workspaceId, workspaceOf(scope)), limitOf(scope), where))
     .orderBy(desc(incidents.openedAt), desc(incidents.id))
     .limit(limit);
   const othersOf = await othersOn(
@@ -53,26 +54,22 @@ async function select(
 }
 
 /** The latest to open comes first. */
-export async function listIncidents(
-  db: Db,
-  workspaceId: string,
-  query: IncidentQuery,
-): Promise<ListedIncident[]> {
+export async function listIncidents(db: Db, scope: Scope, query: IncidentQuery): Promise<ListedIncident[]> {
   const { siteId, search, tag, state, severity, after, limit } = query;
   const where = and(
     siteId ? eq(incidents.siteId, siteId) : undefined,
     siteId && query.version ? ofVersion(siteId, query.version) : undefined,
     search ? named(search) : undefined,
-    tag ? await tagged(db, workspaceId, tag) : undefined,
+    tag ? await tagged(db, scope, tag) : undefined,
     state && eq(incidents.state, state),
     severity && eq(incidents.severity, severity),
     after &&
       sql`(${incidents.openedAt}, ${incidents.id}) < (${after.openedAt.toISOString()}::timestamptz, ${after.id}::uuid)`,
   );
-  return select(db, workspaceId, where, limit);
+  return select(db, scope, where, limit);
 }
 
-export async function findIncident(db: Db, workspaceId: string, id: string): Promise<ListedIncident | null> {
-  const [incident] = await select(db, workspaceId, eq(incidents.id, id), 1);
+export async function findIncident(db: Db, scope: Scope, id: string): Promise<ListedIncident | null> {
+  const [incident] = await select(db, scope, eq(incidents.id, id), 1);
   return incident ?? null;
 }

@@ -2,6 +2,7 @@ import type { IncidentKind, IncidentSeverity } from '@robotswatch/incidents';
 import { and, eq, sql, type SQL } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { sites } from '../schema/index.ts';
+import { inScope, type Scope } from '../sites/scope.ts';
 
 /** A time for which an incident was open at one severity, in epoch milliseconds. */
 export interface IncidentSpan {
@@ -39,7 +40,7 @@ export function spansSince(since: Date, until?: Date): SQL<IncidentSpan[]> {
 
 export async function incidentSpans(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   siteId: string,
   since: Date,
   until?: Date,
@@ -47,6 +48,6 @@ export async function incidentSpans(
   const [row] = await db
     .select({ spans: spansSince(since, until) })
     .from(sites)
-    .where(and(eq(sites.workspaceId, workspaceId), eq(sites.id, siteId)));
+    .where(and(inScope(scope), eq(sites.id, siteId)));
   return row?.spans ?? [];
 }

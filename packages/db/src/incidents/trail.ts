@@ -3,13 +3,14 @@ import { and, desc, eq, getTableColumns, lt, sql } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { alerts, channels, deliveries, incidents, logEntries, sites } from '../schema/index.ts';
+import { inScope, type Scope } from '../sites/scope.ts';
 
 export type LogEntry = typeof logEntries.$inferSelect & { kind: IncidentKind | null };
 
 /** Who did what to a site, or to one of its incidents. Newest first. */
 export function listLog(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   siteId: string,
   { incidentId, before, limit }: { incidentId?: string; before?: number; limit: number },
 ): Promise<LogEntry[]> {
@@ -20,7 +21,7 @@ export function listLog(
     .leftJoin(incidents, eq(incidents.id, logEntries.incidentId))
     .where(
       and(
-        eq(sites.workspaceId, workspaceId),
+        inScope(scope),
         eq(logEntries.siteId, siteId),
         incidentId ? eq(logEntries.incidentId, incidentId) : undefined,
         before === undefined ? undefined : lt(logEntries.id, before),

@@ -16,6 +16,7 @@ import { isStale } from '../schedule/stale.ts';
 import { schedule, sites } from '../schema/index.ts';
 import { tagged } from '../sites/tags.ts';
 import { gapsIn } from './gaps.ts';
+import { inScope, type Scope } from '../sites/scope.ts';
 
 /** One statement holds up everything else on the embedded database, so each is kept short. */
 const SITES_AT_ONCE = 250;
@@ -82,18 +83,18 @@ function recordsOf(db: Db, siteIds: string[], from: string, to: string) {
 /** Worst first. A tag or workspace leaves out the sites that were added after `period`, which ends no later than now. */
 export async function loadReport(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   { siteId, tag }: ReportScope,
   period: Period,
 ): Promise<SiteReport[]> {
   const [from, to] = [new Date(period.from).toISOString(), new Date(period.to).toISOString()];
   const existed = sql`(created_at <= ${to} or exists (
     select from versions where site_id = sites.id and versions.id > 0 and seen_at < ${to}))`;
-  const withTag = tag ? await tagged(db, workspaceId, tag) : undefined;
+  const withTag = tag ? await tagged(db, scope, tag) : undefined;
   const covered = await db
     .select({ id: sites.id })
     .from(sites)
-    .where(and(eq(sites.workspaceId, workspaceId), siteId ? eq(sites.id, siteId) : existed, withTag));
+    .where(and(inScope(scope), siteId ? eq(sites.id, siteId) : existed, withTag));
   const gaps = await gapsIn(db, period);
 
   const reports: SiteReport[] = [];

@@ -71,7 +71,7 @@ describe.each(DATABASE_KINDS)('reports of format 2, on %s', (kind) => {
     await db.insert(users).values({ id: 'newcomer', name: '', email: '' });
     await db.insert(members).values({ workspaceId: 'w', userId: 'newcomer', role: 'editor' });
     for (const userId of ['viewer', 'newcomer']) await changeMember(db, 'w', userId, null);
-    await changeMember(db, 'w', 'editor', 'viewer');
+    await changeMember(db, 'w', 'editor', { role: 'viewer', tags: null });
     expect(await findReportByToken(db, 'secret')).toBeDefined();
     await changeMember(db, 'w', 'editor', null);
     expect(await listSharedReports(db, 'w')).toMatchObject([{ token: null, stopped: 'maker-left' }]);

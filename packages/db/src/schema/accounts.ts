@@ -1,6 +1,8 @@
 // better-auth reads and writes users, sessions, accounts and verifications, and so sets their columns.
+import { sql } from 'drizzle-orm';
 import {
   boolean,
+  check,
   foreignKey,
   index,
   integer,
@@ -97,9 +99,15 @@ export const members = pgTable(
       .references(() => workspaces.id, { onDelete: 'cascade' }),
     userId: userId(),
     role: text().$type<Role>().notNull(),
+    /** Limits a viewer to the sites with one of these. Null is no limit. */
+    tags: text().array(),
     createdAt: instant().notNull().defaultNow(),
   },
-  (table) => [primaryKey({ columns: [table.workspaceId, table.userId] }), index().on(table.userId)],
+  (table) => [
+    primaryKey({ columns: [table.workspaceId, table.userId] }),
+    index().on(table.userId),
+    check('members_tags_check', sql`tags is null or role = 'viewer'`),
+  ],
 );
 
 export const invitations = pgTable(
@@ -110,6 +118,7 @@ export const invitations = pgTable(
     inviterId: text().notNull(),
     email: text().notNull(),
     role: text().$type<Role>().notNull(),
+    tags: text().array(),
     tokenHash: text().notNull().unique(),
     /** True if the link went to the address, and the inviter never saw it. */
     mailed: boolean().notNull().default(false),

@@ -6,18 +6,19 @@ import { sites, versions } from '../schema/index.ts';
 import type { Site } from './add.ts';
 import { matching, type SiteFilter } from './list.ts';
 import { tagged } from './tags.ts';
+import { inScope, type Scope } from './scope.ts';
 
 /** Each crawler's access under the current file, for those of the sites that have one. */
 export async function currentAccess(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   siteIds: string[],
 ): Promise<Map<string, { access: AccessTable | null } & Pick<Site, 'breaches' | 'aiStance'>>> {
   const rows = await db
     .select({ id: sites.id, access: versions.access, breaches: sites.breaches, aiStance: sites.aiStance })
     .from(sites)
     .innerJoin(versions, and(eq(versions.siteId, sites.id), eq(versions.id, sites.currentVersion)))
-    .where(and(eq(sites.workspaceId, workspaceId), anyOf(sites.id, siteIds)));
+    .where(and(inScope(scope), anyOf(sites.id, siteIds)));
   return new Map(rows.map(({ id, ...current }) => [id, current]));
 }
 
@@ -27,7 +28,7 @@ export async function currentAccess(
  */
 export async function countByAccess(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   filter: SiteFilter,
   { share, now }: { share: number; now: Date },
 ): Promise<{ access: AccessTable | null; mostlyBlocked: string[] | null; sites: number }[]> {
@@ -35,12 +36,12 @@ export async function countByAccess(
   const mostlyBlocked = sql<
     string[] | null
   >`jsonb_path_query_array(${sites.aiStance}, ${path}::text::jsonpath)`;
-  const withTag = filter.tag ? await tagged(db, workspaceId, filter.tag) : undefined;
+  const withTag = filter.tag ? await tagged(db, scope, filter.tag) : undefined;
   return db
     .select({ access: versions.access, mostlyBlocked, sites: count() })
     .from(sites)
     .innerJoin(versions, and(eq(versions.siteId, sites.id), eq(versions.id, sites.currentVersion)))
-    .where(and(eq(sites.workspaceId, workspaceId), matching(filter, now), withTag))
+    .where(and(inScope(scope), matching(filter, now), withTag))
     .groupBy(sql`1, 2`);
 }
 

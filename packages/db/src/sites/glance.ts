@@ -4,6 +4,7 @@ import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { epochMs, spansSince, type IncidentSpan } from '../incidents/spans.ts';
 import { sites, siteViews } from '../schema/index.ts';
+import { inScope, type Scope } from './scope.ts';
 
 /** What a row of the site list shows beside the site itself. Times are in epoch milliseconds. */
 export interface Glance {
@@ -35,7 +36,7 @@ const EFFECTIVE = sql`from versions where site_id = sites.id and id > 0 and not 
 /** Every part is a look-up by site, so the cost depends on the page and not on the history before `since`. */
 export function glanceAtSites(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   siteIds: string[],
   { userId, since }: { userId: string; since: Date },
 ): Promise<Glance[]> {
@@ -76,5 +77,5 @@ export function glanceAtSites(
     })
     .from(sites)
     .leftJoin(siteViews, and(eq(siteViews.siteId, sites.id), eq(siteViews.userId, userId)))
-    .where(and(eq(sites.workspaceId, workspaceId), anyOf(sites.id, siteIds)));
+    .where(and(inScope(scope), anyOf(sites.id, siteIds)));
 }

@@ -1,10 +1,12 @@
 import { and, desc, eq, getTableColumns, gte, inArray, like, lt, or, sql, type SQL } from 'drizzle-orm';
+import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { isStale, staleBefore } from '../schedule/stale.ts';
 import { approvedFiles, schedule, sites } from '../schema/index.ts';
 import type { Site } from './add.ts';
 import { GRAVE_FINDING } from './state.ts';
 import { tagged } from './tags.ts';
+import { inScope, isLimited, seesTag, type Scope } from './scope.ts';
 
 export interface WatchedSite extends Site {
   checkedAt: Date | null;
@@ -61,13 +63,31 @@ async function select(db: Db, where: SQL | undefined, order: SQL[], limit: numbe
   return rows.map((row): WatchedSite => ({ ...row, stale: isStale(row.dueAt, now) }));
 }
 
-export async function findSite(
-  db: Db,
-  workspaceId: string,
-  id: string,
-  now: Date,
-): Promise<WatchedSite | null> {
-  const [site] = await select(db, and(eq(sites.workspaceId, workspaceId), eq(sites.id, id)), [], 1, now);
+/** Takes out of sites what tells of the world beyond a limit: their other tags, and moves to or from other sites. */
+async function seenIn(db: Db, scope: Scope, rows: WatchedSite[]): Promise<WatchedSite[]> {
+  if (!isLimited(scope)) return rows;
+  const targets = rows.flatMap(({ movedTo }) => movedTo ?? []);
+  const awaited = rows.flatMap(({ awaitsMove, origin }) => (awaitsMove ? origin : []));
+  const { origin, twin, movedTo } = sites;
+  const isEnd = or(anyOf(origin, targets), anyOf(twin, targets), anyOf(movedTo, awaited));
+  const ends =
+    targets.length + awaited.length > 0
+      ? await db
+          .select({ origin, twin, movedTo })
+          .from(sites)
+          .where(and(inScope(scope), isEnd))
+      : [];
+  const seen = new Set(ends.flatMap((end) => [end.origin, end.twin ?? end.origin]));
+  return rows.map((row) => ({
+    ...row,
+    tags: row.tags.filter((tag) => seesTag(scope, tag)),
+    awaitsMove: row.awaitsMove && ends.some((end) => end.movedTo === row.origin),
+    ...(row.movedTo && !seen.has(row.movedTo) && { movedTo: null, moveBegunAt: null }),
+  }));
+}
+
+export async function findSite(db: Db, scope: Scope, id: string, now: Date): Promise<WatchedSite | null> {
+  const [site] = await seenIn(db, scope, await select(db, and(inScope(scope), eq(sites.id, id)), [], 1, now));
   return site ?? null;
 }
 
@@ -110,7 +130,7 @@ function following(order: SiteOrder): SQL | undefined {
 /** Each order is that of an index, so a page costs the same wherever it lies. */
 export async function listSites(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   query: SiteFilter & { order: SiteOrder; limit: number },
   now: Date,
 ): Promise<WatchedSite[]> {
@@ -119,21 +139,21 @@ export async function listSites(
     origin: [sql`${sites.origin}`],
     worst: [sql`${sites.state}, ${sites.name}, ${sites.id}`],
   }[query.order.by];
-  const withTag = query.tag ? await tagged(db, workspaceId, query.tag) : undefined;
+  const withTag = query.tag ? await tagged(db, scope, query.tag) : undefined;
   // Asking for the ids alone lets a search pass over names in the index, without visiting their rows.
   const page = db
     .select({ id: sites.id })
     .from(sites)
-    .where(and(eq(sites.workspaceId, workspaceId), matching(query, now), withTag, following(query.order)))
+    .where(and(inScope(scope), matching(query, now), withTag, following(query.order)))
     .orderBy(...order)
     .limit(query.limit);
-  return select(db, inArray(sites.id, page), order, query.limit, now);
+  return seenIn(db, scope, await select(db, inArray(sites.id, page), order, query.limit, now));
 }
 
 /** The sites that were added as one of the origins, or that are judged as one. */
 export function sitesKnownAs(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   origins: string[],
 ): Promise<Pick<Site, 'id' | 'name' | 'origin' | 'twin'>[]> {
   const { id, name, origin, twin } = sites;
@@ -141,17 +161,13 @@ export function sitesKnownAs(
   return db
     .select({ id, name, origin, twin })
     .from(sites)
-    .where(and(eq(sites.workspaceId, workspaceId), known));
+    .where(and(inScope(scope), known));
 }
 
 /** Those of the origins that the workspace watches. */
-export function sitesAt(
-  db: Db,
-  workspaceId: string,
-  origins: string[],
-): Promise<Pick<Site, 'id' | 'origin'>[]> {
+export function sitesAt(db: Db, scope: Scope, origins: string[]): Promise<Pick<Site, 'id' | 'origin'>[]> {
   return db
     .select({ id: sites.id, origin: sites.origin })
     .from(sites)
-    .where(and(eq(sites.workspaceId, workspaceId), inArray(sites.origin, origins)));
+    .where(and(inScope(scope), inArray(sites.origin, origins)));
 }

@@ -10,6 +10,7 @@ import { addSites, type NewSite, type Site } from './add.ts';
 import { logForSites, type Act } from './log.ts';
 import { removeSites } from './remove.ts';
 import { setPaused } from './update.ts';
+import { inScope, type Scope } from './scope.ts';
 
 export type SiteMove = Pick<Site, 'id' | 'name' | 'origin' | 'twin' | 'movedTo' | 'moveBegunAt'>;
 
@@ -22,11 +23,11 @@ export async function lockMoves(tx: Db, workspaceId: string): Promise<void> {
 }
 
 /** With `to`, only those that move to one of these origins. */
-export function listMoves(db: Db, workspaceId: string, to?: string[]): Promise<SiteMove[]> {
+export function listMoves(db: Db, scope: Scope, to?: string[]): Promise<SiteMove[]> {
   return db
     .select(MOVE)
     .from(sites)
-    .where(and(eq(sites.workspaceId, workspaceId), isNotNull(movedTo), to && inArray(movedTo, to)))
+    .where(and(inScope(scope), isNotNull(movedTo), to && inArray(movedTo, to)))
     .orderBy(origin);
 }
 

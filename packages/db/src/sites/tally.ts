@@ -6,6 +6,7 @@ import { workspaces } from '../schema/index.ts';
 import type { Site } from './add.ts';
 import { named, type SiteFilter } from './list.ts';
 import { tagged } from './tags.ts';
+import { inScope, workspaceOf, type Scope } from './scope.ts';
 
 export interface SiteTally {
   byState: Record<Site['state'] | 'stale', number>;
@@ -13,37 +14,28 @@ export interface SiteTally {
   all: number;
 }
 
-export function staleCount(
-  workspaceId: string,
-  now: Date,
-  among: SQL = sql``,
-): ReturnType<typeof cappedCount> {
+export function staleCount(scope: Scope, now: Date, among: SQL = sql``): ReturnType<typeof cappedCount> {
   return cappedCount(sql`from schedule join sites on sites.id = site_id
-    where workspace_id = ${workspaceId} and due_at < ${staleBefore(now).toISOString()} ${among} order by due_at`);
+    where ${inScope(scope)} and due_at < ${staleBefore(now).toISOString()} ${among} order by due_at`);
 }
 
 /** How many sites the list would show in each state, under a search and a tag, up to COUNT_CAP. */
 export async function tallySites(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   now: Date,
   { search, tag }: Pick<SiteFilter, 'search' | 'tag'> = {},
 ): Promise<SiteTally> {
-  const filter = and(
-    search ? named(search) : undefined,
-    tag ? await tagged(db, workspaceId, tag) : undefined,
-  );
+  const filter = and(search ? named(search) : undefined, tag ? await tagged(db, scope, tag) : undefined);
   const among = filter ? sql`and ${filter}` : sql``;
-  const own = eq(workspaces.id, workspaceId);
+  const own = eq(workspaces.id, workspaceOf(scope));
   const count = (state: Site['state'], more = sql``) =>
-    cappedCount(
-      sql`from sites where workspace_id = ${workspaceId} and state = ${state} ${among} ${more} order by name`,
-    );
+    cappedCount(sql`from sites where ${inScope(scope)} and state = ${state} ${among} ${more} order by name`);
   const [tally] = await db
     .select({
       critical: count('critical'),
       warning: count('warning'),
-      stale: staleCount(workspaceId, now, among),
+      stale: staleCount(scope, now, among),
       maintenance: count('maintenance'),
       new: count('new'),
       healthy: count('healthy'),

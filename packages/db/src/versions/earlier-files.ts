@@ -2,6 +2,7 @@ import { and, desc, eq, lte, sql } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { bodies, versions } from '../schema/index.ts';
 import { versionsOf } from './list.ts';
+import type { Scope } from '../sites/scope.ts';
 
 export interface EarlierFile {
   id: number;
@@ -15,7 +16,7 @@ const MOST_BYTES = 6 * 1024 * 1024;
 /** The confirmed files from `version` back, newest first, as many as are quick to read. */
 export async function earlierFiles(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   siteId: string,
   version: number,
 ): Promise<EarlierFile[]> {
@@ -29,7 +30,7 @@ export async function earlierFiles(
     .from(versions)
     .where(
       and(
-        versionsOf(workspaceId, siteId),
+        versionsOf(scope, siteId),
         lte(versions.id, version),
         eq(versions.outcome, 'file'),
         versions.confirmed,

@@ -5,6 +5,7 @@ import { and, desc, eq, inArray, lt, sql, type Column, type SQL } from 'drizzle-
 import type { Db } from '../connection/database.ts';
 import { bodies, versions } from '../schema/index.ts';
 import { versionsOf } from './list.ts';
+import type { Scope } from '../sites/scope.ts';
 
 export interface PastVersion {
   id: number;
@@ -23,7 +24,7 @@ const BODIES_AT_ONCE = 10;
 export const foldedKey = (version: number): string => `folded into ${version}`;
 
 /** A site's confirmed answers, oldest first. One with no effect counts too: it can change the deciding rule. */
-export async function pastVersions(db: Db, workspaceId: string, siteId: string): Promise<PastVersion[]> {
+export async function pastVersions(db: Db, scope: Scope, siteId: string): Promise<PastVersion[]> {
   const { id, source, seenAt, lastCapturedAt, outcome, size, foldedAt } = versions;
   const stored = await db
     .select({
@@ -32,7 +33,7 @@ export async function pastVersions(db: Db, workspaceId: string, siteId: string):
       foldedSize: sql<number>`coalesce(length(${versions.foldedBody}), 0)`,
     })
     .from(versions)
-    .where(and(versionsOf(workspaceId, siteId), versions.confirmed))
+    .where(and(versionsOf(scope, siteId), versions.confirmed))
     .orderBy(id);
   // The last change that was folded into a version may have other rules, which then held until the next version.
   return stored.flatMap(({ version, foldedAt, foldedSize }) =>
@@ -72,7 +73,7 @@ export async function pastFiles(
 /** The last confirmed answer before a time that told the rules. */
 export async function versionBefore(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   siteId: string,
   before: Date,
 ): Promise<number | null> {
@@ -81,7 +82,7 @@ export async function versionBefore(
     .from(versions)
     .where(
       and(
-        versionsOf(workspaceId, siteId),
+        versionsOf(scope, siteId),
         lt(versions.seenAt, before),
         versions.confirmed,
         inArray(versions.outcome, ['file', 'missing']),

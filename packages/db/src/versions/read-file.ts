@@ -1,6 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { bodies, sites, versions } from '../schema/index.ts';
+import { inScope, type Scope } from '../sites/scope.ts';
 
 export interface VersionBytes {
   /** As the version was first served. */
@@ -11,7 +12,7 @@ export interface VersionBytes {
 
 export async function readFile(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   siteId: string,
   version: number,
 ): Promise<VersionBytes | null> {
@@ -20,6 +21,6 @@ export async function readFile(
     .from(versions)
     .innerJoin(sites, eq(sites.id, versions.siteId))
     .innerJoin(bodies, eq(bodies.hash, versions.bodyHash))
-    .where(and(eq(sites.workspaceId, workspaceId), eq(versions.siteId, siteId), eq(versions.id, version)));
+    .where(and(inScope(scope), eq(versions.siteId, siteId), eq(versions.id, version)));
   return row ? { served: row.served, latest: row.folded ?? row.served } : null;
 }

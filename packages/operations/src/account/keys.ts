@@ -1,7 +1,7 @@
 import * as store from '@robotswatch/db';
 import { z } from 'zod';
 import { label } from '../fields.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { optionalPaging, pagedInMemory, pageOf } from '../paging.ts';
 import { enforceLimits, keyLimits } from '../rate-limits.ts';
 import { found, Refusal } from '../refusal.ts';
@@ -21,43 +21,53 @@ const key = z.object({
 });
 
 /** An owner manages everybody's keys, and anyone else only their own. */
-const keyUserFilter = ({ role, user }: Context): string | undefined =>
+const keyUserFilter = ({ role, user }: ScopedContext): string | undefined =>
   role === 'owner' ? undefined : user.id;
 
 export const listKeys = operation({
   summary: "List your API keys in this workspace, or as an owner everybody's",
   role: 'viewer',
+  scoped: true,
   personal: true,
   input: z.object(optionalPaging),
   output: pageOf(key),
   handle: async (context, input) =>
-    pagedInMemory(input, await store.listKeys(context.db, context.workspaceId, keyUserFilter(context))),
+    pagedInMemory(
+      input,
+      await store.listKeys(context.db, store.workspaceOf(context.scope), keyUserFilter(context)),
+    ),
 });
 
 export const addKey = operation({
   summary: 'Create an API key for this workspace',
   role: 'viewer',
+  scoped: true,
   personal: true,
   input: z.object({
     name: label,
     role: z.enum(store.KEY_ROLES).optional().describe('By default, your own role.'),
   }),
   output: key.extend({ key: z.string().describe('It is never shown again.') }),
-  async handle({ db, workspaceId, user, role: own }, { name, role = own }) {
+  async handle({ db, scope, user, role: own }, { name, role = own }) {
     if (!store.atLeast(own, store.actsAs(role)))
       throw new Refusal('forbidden', `A key cannot do more than you, and your role is ${own}.`);
-    return { ...(await store.addKey(db, workspaceId, { userId: user.id, name, role })), email: user.email };
+    const added = await store.addKey(db, store.workspaceOf(scope), { userId: user.id, name, role });
+    return { ...added, email: user.email };
   },
 });
 
 export const revokeKey = operation({
   summary: 'Revoke an API key',
   role: 'viewer',
+  scoped: true,
   personal: true,
   input: z.object({ id: z.uuid() }),
   output: null,
   async handle(context, { id }) {
-    found(await store.removeKey(context.db, context.workspaceId, id, keyUserFilter(context)), 'key');
+    found(
+      await store.removeKey(context.db, store.workspaceOf(context.scope), id, keyUserFilter(context)),
+      'key',
+    );
   },
 });
 

@@ -48,7 +48,7 @@ export const addUser = operation({
     const first = await store.addFirstOwner(db, user);
     if (first) return { ...first, role: 'owner' as const };
     const workspaceId = await chooseWorkspace(db, workspace);
-    if (!(await store.addUser(db, workspaceId, { ...user, role, emailVerified: true })))
+    if (!(await store.addUser(db, workspaceId, { ...user, role, tags: null, emailVerified: true })))
       throw new Refusal('conflict', `There is a user ${email} already.`);
     return { workspaceId, role };
   },

@@ -9,6 +9,7 @@ import { invalid, Refusal } from '../refusal.ts';
 export const changePassword = operation({
   summary: 'Change your password, and sign your other browsers out',
   role: 'viewer',
+  scoped: true,
   personal: true,
   input: z.object({ currentPassword: z.string().max(1000), password: newPassword }),
   output: null,

@@ -16,6 +16,7 @@ const session = z.object({
 export const listSessions = operation({
   summary: 'List the browsers in which you are signed in',
   role: 'viewer',
+  scoped: true,
   personal: true,
   input: z.object(optionalPaging),
   output: pageOf(session),
@@ -31,6 +32,7 @@ export const listSessions = operation({
 export const revokeSession = operation({
   summary: 'Sign one of your browsers out',
   role: 'viewer',
+  scoped: true,
   personal: true,
   input: z.object({ id: z.string() }),
   output: null,

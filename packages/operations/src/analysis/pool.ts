@@ -1,4 +1,4 @@
-import type { Lane } from '@robotswatch/db';
+import { workspaceOf, type Lane, type Scope } from '@robotswatch/db';
 import type { Threads } from '@robotswatch/db/threads';
 import { Refusal } from '../refusal.ts';
 import type * as tasks from './tasks.ts';
@@ -18,11 +18,11 @@ const tooMany = (): Refusal =>
 
 /** Runs a task on a thread for someone who is waiting, and refuses it if it would take too long. */
 export async function analyse<Name extends keyof Tasks>(
-  { threads, workspaceId }: { threads: Threads<Tasks>; workspaceId: string },
+  { threads, scope }: { threads: Threads<Tasks>; scope: Scope },
   name: Name,
   loadInput: () => Promise<Parameters<Tasks[Name]>[0]> | Parameters<Tasks[Name]>[0],
 ): Promise<ReturnType<Tasks[Name]>> {
-  const lane: Lane = { workspaceId, kind: name === 'tryFile' ? 'tests' : 'dashboard' };
+  const lane: Lane = { workspaceId: workspaceOf(scope), kind: name === 'tryFile' ? 'tests' : 'dashboard' };
   if (threads.size(lane) >= MOST_IN_LANE) throw tooMany();
   const askedAt = performance.now();
   const loadInTime = async () => {

@@ -55,6 +55,7 @@ export const listAiBehaviour = operation({
   summary: 'List what AI crawlers did on each site, by its access logs',
   description: 'By default for the last 30 days.',
   role: 'viewer',
+  scoped: true,
   input: siteFilter.extend({ ...period, ...paging }),
   output: pageOf(aiBehaviour.extend({ id: z.uuid(), name: z.string() })),
   async handle(context, query) {

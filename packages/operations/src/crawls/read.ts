@@ -14,7 +14,7 @@ import { groupBy, printable } from '@robotswatch/robots';
 import { z } from 'zod';
 import { analyse } from '../analysis/pool.ts';
 import { readTypedUrl } from '../analysis/typed-url.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { pageOf, singlePage } from '../paging.ts';
 import { isoDay, period, periodIn } from '../period.ts';
 import { invalid } from '../refusal.ts';
@@ -125,6 +125,7 @@ export const listCrawls = operation({
   summary: "List what each crawler did on a site, by the site's access logs",
   description: `By default for the last ${DAYS_KEPT} days. A period is taken as whole days in UTC. The busiest crawler comes first.`,
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid(), ...period }),
   output: crawls,
   async handle(context, { id, ...query }) {
@@ -176,6 +177,7 @@ export const listRobotsFetches = operation({
   summary: 'List which crawlers fetched each version of robots.txt',
   description: `Verified fetches only, by default of the last ${DAYS_KEPT} days. The latest to begin comes first.`,
   role: 'viewer',
+  scoped: true,
   input: z.object({
     id: z.uuid(),
     ...period,
@@ -215,6 +217,7 @@ export const listLastVisits = operation({
   summary: "List each crawler's last verified request for a URL",
   description: `Among the requests that are kept, which is for ${DAYS_KEPT} days. The latest comes first.`,
   role: 'viewer',
+  scoped: true,
   input: z.object({
     id: z.uuid(),
     url: z.string().trim().min(1).max(8000).describe('A URL of the site, or a path.'),
@@ -255,7 +258,7 @@ export const crawlStory = z
   );
 
 export async function readStory(
-  { db }: Context,
+  { db }: ScopedContext,
   incident: store.ListedIncident,
 ): Promise<z.output<typeof crawlStory>> {
   const story = await store.loadStory(db, incident, new Date());

@@ -4,7 +4,7 @@ import { formatOf, parseRobots, SIZE_LIMIT } from '@robotswatch/robots';
 import { z } from 'zod';
 import { analyse } from '../analysis/pool.ts';
 import { fileContent } from '../fields.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type Context, type ScopedContext } from '../operation.ts';
 import { invalid, Refusal } from '../refusal.ts';
 import { changedSites, forSelected, selection, showChanged } from '../sites/selection.ts';
 import { requireSite } from '../sites/site.ts';
@@ -12,6 +12,7 @@ import { text } from './compare.ts';
 import { effect, offset } from './schemas.ts';
 import { rulesIn, situationOf } from './sources.ts';
 import { requireVersion, versionNumber } from './versions.ts';
+import { personIn } from '../team/limit.ts';
 
 const UNUSABLE: Partial<Record<ReturnType<typeof formatOf>, string>> = {
   empty: 'The file is empty. To approve a robots.txt with no rules, send one that has a comment.',
@@ -33,7 +34,7 @@ function refuseUnusable(bytes: Uint8Array): void {
   if (problem) throw invalid('file', problem);
 }
 
-async function rulesOfVersion(context: Context, siteId: string, id: number): Promise<Uint8Array> {
+async function rulesOfVersion(context: ScopedContext, siteId: string, id: number): Promise<Uint8Array> {
   const version = await requireVersion(context, siteId, id);
   if (!hasKnownRules(version))
     throw invalid('version', `Version ${id} is an outage or a challenge, not a file.`);
@@ -41,7 +42,7 @@ async function rulesOfVersion(context: Context, siteId: string, id: number): Pro
 }
 
 async function requireApproved(
-  context: Context,
+  context: ScopedContext,
   id: string,
 ): Promise<[store.WatchedSite, store.ApprovedFile]> {
   const site = await requireSite(context, id);
@@ -94,6 +95,7 @@ export const approveFile = operation({
 export const downloadApproved = operation({
   summary: 'Get the approved file',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: z.object({ fileName: z.string(), bytes: z.custom<Uint8Array<ArrayBuffer>>() }),
   async handle(context, { id }) {
@@ -105,6 +107,7 @@ export const downloadApproved = operation({
 export const compareWithApproved = operation({
   summary: 'Compare the live file with the approved one, in effect and in text',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid(), offset }),
   output: approval.extend({
     liveVersion: z.int().nullable(),
@@ -126,7 +129,8 @@ export const compareWithApproved = operation({
             effect: null,
             offset,
           }));
-    return { ...showApproval(approved), liveVersion, change };
+    const approvedBy = personIn(context.scope, approved.approvedBy);
+    return { ...showApproval(approved), approvedBy, liveVersion, change };
   },
 });
 

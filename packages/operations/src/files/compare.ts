@@ -32,6 +32,7 @@ export const compareVersions = operation({
     'has no rules: as `version` it has no `change`, and as `from` it means the file that applied at the time. ' +
     'A version compared with itself shows the last change that was folded into it.',
   role: 'viewer',
+  scoped: true,
   input: z.object({
     id: z.uuid(),
     version: versionNumber,
@@ -58,7 +59,7 @@ export const compareVersions = operation({
       before: await rulesIn(context, from, from.id < to.id ? 'latest' : 'served'),
       after: await rulesIn(context, to, from.id < to.id ? 'served' : 'latest'),
       situation: await situationOf(context, site),
-      effect: isOwnChange ? await storedEffect(context.db, context.workspaceId, site.id, to.id) : null,
+      effect: isOwnChange ? await storedEffect(context.db, context.scope, site.id, to.id) : null,
       offset: input.offset,
     }));
     return { from, to, change };

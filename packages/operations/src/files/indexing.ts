@@ -6,7 +6,7 @@ import { URL_SOURCES } from '../analysis/indexing.ts';
 import { analyse } from '../analysis/pool.ts';
 import { fileNameFor } from '../csv.ts';
 import { download } from '../fields.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { requireSite } from '../sites/site.ts';
 import { citation, offset } from './schemas.ts';
 import { requireLiveVersion, situationOf } from './sources.ts';
@@ -97,7 +97,7 @@ export const indexing = z.object({
 export type Indexing = z.output<typeof indexing>;
 
 async function siteAndCrawler(
-  context: Context,
+  context: ScopedContext,
   { id, crawler }: z.output<typeof urlQuery>,
 ): Promise<{ site: WatchedSite; crawler: string }> {
   const site = await requireSite(context, id);
@@ -108,6 +108,7 @@ async function siteAndCrawler(
 export const getIndexing = operation({
   summary: 'Say which known URLs a crawler can index, with the reasons against the rest',
   role: 'viewer',
+  scoped: true,
   input: urlQuery.extend({ offset }),
   output: indexing,
   async handle(context, query) {
@@ -126,6 +127,7 @@ export const exportIndexing = operation({
   summary: 'Download the known URLs with their statuses, as CSV',
   description: "If the sitemap is sampled, the file's name ends in `-sample.csv`.",
   role: 'viewer',
+  scoped: true,
   input: urlQuery,
   output: download,
   async handle(context, query) {

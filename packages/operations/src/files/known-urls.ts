@@ -55,13 +55,14 @@ const knownUrls = z.object({
 export const getKnownUrls = operation({
   summary: "Get a site's known URLs, with the state of its sitemaps and pages",
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: knownUrls,
   async handle(context, { id }) {
     const site = await requireSite(context, id);
     const [{ evidence }, [summary]] = await Promise.all([
       situationOf(context, site),
-      readEvidence(context.db, context.workspaceId, [id]),
+      readEvidence(context.db, context.scope, [id]),
     ]);
     const pages = (evidence.pagesAt ? watchedPaths(site) : []).map((path) => {
       const page = found(summary, 'site').pages.find((each) => each.path === path);

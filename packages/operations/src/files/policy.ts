@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { WrittenFile } from '../analysis/policy-file.ts';
 import { analyse } from '../analysis/pool.ts';
 import { download } from '../fields.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { invalid, Refusal } from '../refusal.ts';
 import { selectedIds, selection, siteFilter } from '../sites/selection.ts';
 import { requireSite } from '../sites/site.ts';
@@ -37,7 +37,7 @@ type Choices = z.output<typeof choices>;
 const hasPolicy = ({ aiPolicy }: WatchedSite): boolean => Object.keys(aiPolicy ?? {}).length > 0;
 
 async function fileFor(
-  context: Context,
+  context: ScopedContext,
   site: WatchedSite,
   { contentSignal, preset, offset }: Choices & { offset?: number },
 ): Promise<WrittenFile | { reason: string; isPage?: boolean }> {
@@ -72,6 +72,7 @@ async function fileFor(
 export const getPolicyFile = operation({
   summary: "Preview a site's own file with its AI policy written into it",
   role: 'viewer',
+  scoped: true,
   input: choices.extend({ id: z.uuid(), offset }),
   output: z.object({
     file: z
@@ -108,6 +109,7 @@ export const downloadPolicyFile = operation({
   summary: "Download a site's own file with its AI policy written into it",
   description: 'A file that cannot be edited safely is a 409, with the reason.',
   role: 'viewer',
+  scoped: true,
   input: choices.extend({ id: z.uuid() }),
   output: z.object({ fileName: z.string(), bytes: z.custom<Uint8Array<ArrayBuffer>>() }),
   async handle(context, input) {
@@ -124,7 +126,11 @@ const folderOf = (origin: string): string =>
     .replace('://', '_')
     .replace(/[^\w.-]/g, '_');
 
-async function entryFor(context: Context, site: WatchedSite, given: Choices): Promise<WrittenFile | string> {
+async function entryFor(
+  context: ScopedContext,
+  site: WatchedSite,
+  given: Choices,
+): Promise<WrittenFile | string> {
   try {
     const preset = given.preset && site.intent === 'closed' ? 'staging' : given.preset;
     const file = await fileFor(context, site, { ...given, preset });
@@ -139,13 +145,13 @@ async function entryFor(context: Context, site: WatchedSite, given: Choices): Pr
 }
 
 async function* filesOf(
-  context: Context,
+  context: ScopedContext,
   ids: string[],
   given: Choices,
 ): AsyncGenerator<[string, Uint8Array]> {
   const [left, notes]: [string[], string[]] = [[], []];
   for (const id of ids) {
-    const site = await findSite(context.db, context.workspaceId, id, new Date());
+    const site = await findSite(context.db, context.scope, id, new Date());
     const entry = site ? await entryFor(context, site, given) : 'There is no such site.';
     if (typeof entry === 'string') left.push(`${site?.origin ?? id}\t${entry}`);
     else {
@@ -181,6 +187,7 @@ export const exportPolicyFiles = operation({
     'Each site whose file changes has a folder. `sites-without-a-file.txt` gives the reason for every other ' +
     'site, and `notes.txt` what to know before deploying.',
   role: 'viewer',
+  scoped: true,
   input: choices.extend({
     // One choice for many sites must neither close a live site nor open staging.
     preset: presetName

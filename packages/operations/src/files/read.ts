@@ -2,7 +2,7 @@ import { earlierFiles, readFile, type EarlierFile, type Version } from '@robotsw
 import { judgedOrigin, hasKnownRules } from '@robotswatch/incidents';
 import { z } from 'zod';
 import { analyse } from '../analysis/pool.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { found, Refusal } from '../refusal.ts';
 import { requireSite } from '../sites/site.ts';
 import { citation, lintFinding, lintFindings, offset } from './schemas.ts';
@@ -22,6 +22,7 @@ const accessGroup = z.object({
 export const getAccess = operation({
   summary: 'Say which crawlers may do what under a version',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid(), version: versionNumber }),
   output: z.object({
     hasFile: z.boolean(),
@@ -46,19 +47,20 @@ export const getAccess = operation({
 });
 
 /** The latest bytes of a version, then the files that led to them. */
-async function fileHistory({ db, workspaceId }: Context, version: Version): Promise<EarlierFile[]> {
+async function fileHistory({ db, scope }: ScopedContext, version: Version): Promise<EarlierFile[]> {
   const { id, siteId, seenAt, foldedAt } = version;
-  const { served, latest } = found(await readFile(db, workspaceId, siteId, id), 'version');
+  const { served, latest } = found(await readFile(db, scope, siteId, id), 'version');
   return [
     ...(foldedAt ? [{ id, seenAt: foldedAt, bytes: latest }] : []),
     { id, seenAt, bytes: served },
-    ...(version.outcome === 'file' ? await earlierFiles(db, workspaceId, siteId, id - 1) : []),
+    ...(version.outcome === 'file' ? await earlierFiles(db, scope, siteId, id - 1) : []),
   ];
 }
 
 export const listLines = operation({
   summary: 'List the lines of a version, with findings and the date that each appeared',
   role: 'viewer',
+  scoped: true,
   input: z.object({
     id: z.uuid(),
     version: versionNumber,

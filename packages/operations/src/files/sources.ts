@@ -1,16 +1,24 @@
-import { loadPackedSituation, readFile, type Version, type WatchedSite } from '@robotswatch/db';
+import {
+  isLimited,
+  loadPackedSituation,
+  readFile,
+  sitesKnownAs,
+  type Version,
+  type WatchedSite,
+} from '@robotswatch/db';
 import type { PackedSituation } from '@robotswatch/db/packed';
-import type { Context } from '../operation.ts';
+import { isNewSite } from '@robotswatch/incidents';
+import type { ScopedContext } from '../operation.ts';
 import { found, Refusal } from '../refusal.ts';
 
 /** What crawlers take as the rules. They read nothing from the body of a 4xx. */
 export async function rulesIn(
-  { db, workspaceId }: Context,
+  { db, scope }: ScopedContext,
   version: Version,
   which: 'served' | 'latest',
 ): Promise<Uint8Array> {
   if (version.outcome !== 'file') return new Uint8Array();
-  return found(await readFile(db, workspaceId, version.siteId, version.id), 'version')[which];
+  return found(await readFile(db, scope, version.siteId, version.id), 'version')[which];
 }
 
 /** The version whose rules hold now. */
@@ -21,6 +29,18 @@ export function requireLiveVersion({ currentVersion, name }: WatchedSite): numbe
 }
 
 /** For a site that is known to be the caller's. Its long lists are for a thread to unpack. */
-export async function situationOf({ db }: Context, site: WatchedSite): Promise<PackedSituation> {
-  return found(await loadPackedSituation(db, site.id, new Date()), 'site').situation;
+export async function situationOf({ db, scope }: ScopedContext, site: WatchedSite): Promise<PackedSituation> {
+  const { situation } = found(await loadPackedSituation(db, site.id, new Date()), 'site');
+  const { movesTo } = situation.site;
+  if (!isLimited(scope) || !movesTo?.length) return situation;
+  // A move is followed only to sites that the caller can see.
+  const ends = site.movedTo ? await sitesKnownAs(db, scope, [...movesTo]) : [];
+  const isSeen = (address: string): boolean =>
+    ends.some(({ origin, twin }) => [origin, twin].includes(address));
+  const hosts = situation.evidence.hosts.filter((host) => !isNewSite(host) || isSeen(host.origin));
+  return {
+    ...situation,
+    site: { ...situation.site, movesTo: movesTo.filter(isSeen), moveBegunAt: site.moveBegunAt },
+    evidence: { ...situation.evidence, hosts },
+  };
 }

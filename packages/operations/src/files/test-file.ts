@@ -14,6 +14,7 @@ const LARGEST_FILE = 5 * 1024 * 1024;
 export const getSituation = operation({
   summary: 'Get the data that the editor needs to evaluate a draft in the browser',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: z.object({ situation: z.custom<PackedSituation>() }),
   async handle(context, { id }) {
@@ -26,6 +27,7 @@ export const testFile = operation({
   summary: "Test a candidate file against a site's live file and known URLs",
   description: 'It is evaluated as a check would evaluate it after a deploy. Nothing is stored.',
   role: 'viewer',
+  scoped: true,
   input: z.object({
     id: z.uuid(),
     file: fileContent('The candidate robots.txt.').refine(

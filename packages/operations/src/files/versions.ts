@@ -1,7 +1,7 @@
 import * as store from '@robotswatch/db';
 import { z } from 'zod';
 import { fileNameFor } from '../csv.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { paged, pageOf, paging } from '../paging.ts';
 import { dayOrTime, endOf } from '../period.ts';
 import { found } from '../refusal.ts';
@@ -50,16 +50,17 @@ export type ShownVersion = z.output<typeof version>;
 export type VersionInFull = z.output<typeof versionInFull>;
 
 export async function requireVersion(
-  { db, workspaceId }: Context,
+  { db, scope }: ScopedContext,
   siteId: string,
   id: number,
 ): Promise<store.Version> {
-  return found(await store.findVersion(db, workspaceId, siteId, id), 'version');
+  return found(await store.findVersion(db, scope, siteId, id), 'version');
 }
 
 export const listVersions = operation({
   summary: "List a site's versions",
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid(), ...paging }),
   output: pageOf(version),
   async handle(context, input) {
@@ -67,7 +68,7 @@ export const listVersions = operation({
     return paged(
       input,
       versionNumber,
-      (before, limit) => store.listVersions(context.db, context.workspaceId, id, { before, limit }),
+      (before, limit) => store.listVersions(context.db, context.scope, id, { before, limit }),
       (row) => row.id,
     );
   },
@@ -76,6 +77,7 @@ export const listVersions = operation({
 export const getVersion = operation({
   summary: 'Get a version, with its headers and redirects',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid(), version: versionNumber }),
   output: versionInFull,
   handle: (context, input) => requireVersion(context, input.id, input.version),
@@ -84,6 +86,7 @@ export const getVersion = operation({
 export const getVersionAt = operation({
   summary: 'Get the version whose rules applied at a time, or at the end of a day',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid(), at: dayOrTime.describe('A day in UTC, or a time.') }),
   output: z.object({
     version: versionInFull.nullable().describe('Null if there is no version from that far back.'),
@@ -91,7 +94,7 @@ export const getVersionAt = operation({
   async handle(context, { id, at }) {
     await requireSite(context, id);
     const before = new Date(endOf(at) + Number(at.includes('T')));
-    const number = await store.versionBefore(context.db, context.workspaceId, id, before);
+    const number = await store.versionBefore(context.db, context.scope, id, before);
     return { version: number === null ? null : await requireVersion(context, id, number) };
   },
 });
@@ -99,6 +102,7 @@ export const getVersionAt = operation({
 export const downloadVersion = operation({
   summary: 'Download the bytes of a version, as served',
   role: 'viewer',
+  scoped: true,
   input: z.object({
     id: z.uuid(),
     version: versionNumber,
@@ -107,7 +111,7 @@ export const downloadVersion = operation({
   output: z.object({ fileName: z.string(), bytes: z.custom<Uint8Array<ArrayBuffer>>() }),
   async handle(context, input) {
     const { id, name } = await requireSite(context, input.id);
-    const file = found(await store.readFile(context.db, context.workspaceId, id, input.version), 'version');
+    const file = found(await store.readFile(context.db, context.scope, id, input.version), 'version');
     const fileName = fileNameFor(name, `${input.version}-robots.txt`);
     return { fileName, bytes: new Uint8Array(input.latest ? file.latest : file.served) };
   },

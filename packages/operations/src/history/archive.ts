@@ -1,6 +1,6 @@
 import { readImport, requestImports } from '@robotswatch/db';
 import { z } from 'zod';
-import { operation, type Context } from '../operation.ts';
+import { operation, type Context, type ScopedContext } from '../operation.ts';
 import { found } from '../refusal.ts';
 import { changedSites, forSelected, selection, showChanged } from '../sites/selection.ts';
 
@@ -20,8 +20,8 @@ const archiveImport = z.object({
 
 export type ArchiveImport = z.output<typeof archiveImport>;
 
-async function readArchiveImport({ db, workspaceId }: Context, id: string): Promise<ArchiveImport> {
-  const { import: row, versions } = found(await readImport(db, workspaceId, id), 'site');
+async function readArchiveImport({ db, scope }: ScopedContext, id: string): Promise<ArchiveImport> {
+  const { import: row, versions } = found(await readImport(db, scope, id), 'site');
   if (!row) return { state: 'none', waiting: false, done: 0, total: null, versions, message: null };
   return {
     ...row,
@@ -33,6 +33,7 @@ async function readArchiveImport({ db, workspaceId }: Context, id: string): Prom
 export const getArchiveImport = operation({
   summary: "Get the state of the import of a site's past",
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: archiveImport,
   handle: (context, { id }) => readArchiveImport(context, id),

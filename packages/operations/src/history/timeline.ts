@@ -48,18 +48,19 @@ export type Timeline = z.output<typeof timeline>;
 export const getTimeline = operation({
   summary: "Get each crawler's access over time, with outages and incidents",
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid(), days: z.int().min(1).max(20_000).default(30) }),
   output: timeline,
   async handle(context, { id, days }) {
-    const { db, workspaceId } = context;
+    const { db, scope } = context;
     const site = await requireSite(context, id);
     const to = ((site.paused || site.stale) && site.checkedAt) || new Date();
     const since = new Date(to.getTime() - days * DAY_MS);
-    const history = await accessHistory(db, workspaceId, id, { since, limit: MOST_TURNS });
+    const history = await accessHistory(db, scope, id, { since, limit: MOST_TURNS });
     const { turns } = history;
     const from = new Date(Math.max(history.from.getTime(), turns[0]?.seenAt.getTime() ?? 0));
-    const spans = await incidentSpans(db, workspaceId, id, from);
-    const archived = await findVersion(db, workspaceId, id, -1);
+    const spans = await incidentSpans(db, scope, id, from);
+    const archived = await findVersion(db, scope, id, -1);
     const unlogged = site.windowFrom && { from: +site.windowFrom, to: +site.windowUntil! };
     const windows = windowsIn(await windowLog(db, id, from), unlogged).filter((each) => each.from <= +to);
     return {

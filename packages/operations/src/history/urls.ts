@@ -13,7 +13,7 @@ import { situationOf } from '../files/sources.ts';
 import { source } from '../files/versions.ts';
 import { incidentSeverity } from '../incidents/read.ts';
 import { LIMITS } from '../limits.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { paged, pageOf, paging } from '../paging.ts';
 import { isoDay, period, periodIn } from '../period.ts';
 import { invalid } from '../refusal.ts';
@@ -52,12 +52,12 @@ type VerdictSpan = Span & { allowed: boolean; rule: Citation | null };
 
 /** Newest first. It reads back only as far as `count` spans reach. */
 async function verdictSpans(
-  context: Context,
+  context: ScopedContext,
   siteId: string,
   asked: { path: string; crawler: string },
   count: number,
 ): Promise<VerdictSpan[]> {
-  const rulings = rulingsIn(await pastVersions(context.db, context.workspaceId, siteId));
+  const rulings = rulingsIn(await pastVersions(context.db, context.scope, siteId));
   const runs: { start: Ruling; allowed: boolean; rule: Citation | null }[] = [];
   for (const versions of batchesOf(rulings)) {
     const verdicts = await analyse(context, 'verdictsOf', async () => ({
@@ -83,6 +83,7 @@ export const getUrlHistory = operation({
   description:
     'Any URL of the site will do. A span ends when the verdict or the deciding rule changes. The last span starts with the oldest version whose rules are known.',
   role: 'viewer',
+  scoped: true,
   input: z.object({
     id: z.uuid(),
     url: z.string().max(4000).describe('A URL on the site, or a path.'),
@@ -127,13 +128,13 @@ export const getUrlHistory = operation({
 const periodQuery = z.object({ id: z.uuid(), ...period, crawler });
 
 async function blockedIn(
-  context: Context,
+  context: ScopedContext,
   input: z.output<typeof periodQuery>,
   window: { offset: number; limit: number },
 ) {
   const site = await requireSite(context, input.id);
   const asked = { period: periodIn(input, DEFAULT_DAYS), crawler: crawlerOf(site, input.crawler) };
-  const past = await pastVersions(context.db, context.workspaceId, site.id);
+  const past = await pastVersions(context.db, context.scope, site.id);
   const batches = batchesFor(rulingsIn(past), asked.period);
   let situation!: PackedSituation;
   let trail: Trail | null = null;
@@ -234,13 +235,14 @@ export const getBlockedUrls = operation({
   summary: 'Say which known URLs were blocked in a period, for how long, and their traffic',
   description: `By default, the last ${DEFAULT_DAYS} days.`,
   role: 'viewer',
+  scoped: true,
   input: periodQuery.extend({ offset, blockOffset: offset }),
   output: blockedUrls,
   async handle(context, input) {
     const window = { offset: input.offset, limit: LIMITS.urlsPerPage };
     const { site, past, weights, found, period, ...rest } = await blockedIn(context, input, window);
     const [from, to] = [new Date(period.from), new Date(period.to)];
-    const spans = await incidentSpans(context.db, context.workspaceId, site.id, from, to);
+    const spans = await incidentSpans(context.db, context.scope, site.id, from, to);
     const traffic = weights && { ...weights, blocked: found.blocked.weight };
     const knownFrom = rulingsIn(past).find(({ seenAt }) => seenAt < to)?.seenAt ?? null;
     const answer = { ...found, ...rest, period, traffic, knownFrom, outages: outagesIn(past, period) };
@@ -268,6 +270,7 @@ export const exportBlockedUrls = operation({
   summary: 'Download the known URLs that were blocked in a period, as CSV',
   description: 'A URL gets a new row whenever another rule decides.',
   role: 'viewer',
+  scoped: true,
   input: periodQuery,
   output: download,
   async handle(context, input) {

@@ -3,7 +3,7 @@ import { DELIVERY_STATES, INCIDENT_KINDS, INCIDENT_STATES } from '@robotswatch/i
 import { z } from 'zod';
 import { crawlStory, readStory } from '../crawls/read.ts';
 import { LIMITS } from '../limits.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { cursorTime, paged, pageOf, paging } from '../paging.ts';
 import { found, invalid } from '../refusal.ts';
 import { siteSearch } from '../sites/address.ts';
@@ -72,17 +72,22 @@ export const incident = z.object({
         createdAt: z.date(),
       }),
     )
-    .describe(`The latest ${MOST_DELIVERIES} about this incident. The list of deliveries has them all.`),
+    .describe(
+      `The latest ${MOST_DELIVERIES} about this incident. The list of deliveries has them all. Empty if you are limited to tags.`,
+    ),
 });
 
 export type ShownIncident = z.output<typeof incident>;
 
 async function withDeliveries(
-  { db, workspaceId }: Context,
+  { db, scope }: ScopedContext,
   rows: store.ListedIncident[],
 ): Promise<ShownIncident[]> {
   const ids = rows.map(({ id }) => id);
-  const deliveries = ids.length > 0 ? await store.deliveriesAbout(db, workspaceId, ids, MOST_DELIVERIES) : [];
+  const deliveries =
+    ids.length > 0 && !store.isLimited(scope)
+      ? await store.deliveriesAbout(db, scope, ids, MOST_DELIVERIES)
+      : [];
   return rows.map((row) => ({
     ...row,
     isFirstLook: row.baselineVersion === null,
@@ -90,14 +95,15 @@ async function withDeliveries(
   }));
 }
 
-export async function readIncident(context: Context, id: string): Promise<ShownIncident> {
-  const row = found(await store.findIncident(context.db, context.workspaceId, id), 'incident');
+export async function readIncident(context: ScopedContext, id: string): Promise<ShownIncident> {
+  const row = found(await store.findIncident(context.db, context.scope, id), 'incident');
   return (await withDeliveries(context, [row]))[0]!;
 }
 
 export const listIncidents = operation({
   summary: 'List incidents',
   role: 'viewer',
+  scoped: true,
   input: z.object({
     site: z.uuid().optional(),
     version: z
@@ -117,7 +123,7 @@ export const listIncidents = operation({
     const { items, next } = await paged(
       input,
       z.object({ openedAt: cursorTime, id: z.uuid() }),
-      (after, limit) => store.listIncidents(context.db, context.workspaceId, { ...filter, after, limit }),
+      (after, limit) => store.listIncidents(context.db, context.scope, { ...filter, after, limit }),
       ({ openedAt, id }) => ({ openedAt, id }),
     );
     return { items: await withDeliveries(context, items), next };
@@ -127,10 +133,11 @@ export const listIncidents = operation({
 export const getIncident = operation({
   summary: 'Get an incident',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: incident.extend({ crawls: crawlStory }),
   async handle(context, { id }) {
-    const row = found(await store.findIncident(context.db, context.workspaceId, id), 'incident');
+    const row = found(await store.findIncident(context.db, context.scope, id), 'incident');
     const [shown] = await withDeliveries(context, [row]);
     return { ...shown!, crawls: await readStory(context, row) };
   },

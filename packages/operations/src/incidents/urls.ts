@@ -14,14 +14,15 @@ export const exportIncidentUrls = operation({
     "Once it has ended, these are those of today's known URLs that its file blocked. If they are fewer than " +
     "the incident counted, the file's name says so, as in `noindex-10-of-240.csv`.",
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: download,
   async handle(context, { id }) {
-    const { db, workspaceId } = context;
-    const incident = found(await findIncident(db, workspaceId, id), 'incident');
+    const { db, scope } = context;
+    const incident = found(await findIncident(db, scope, id), 'incident');
     const { siteId, version, baselineVersion, kind } = incident;
     const rulesOf = async (number: number | null): Promise<Uint8Array | null> => {
-      const stored = number === null ? null : await findVersion(db, workspaceId, siteId, number);
+      const stored = number === null ? null : await findVersion(db, scope, siteId, number);
       return stored && rulesIn(context, stored, 'served');
     };
     let situation!: Situation;

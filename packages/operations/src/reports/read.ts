@@ -1,10 +1,10 @@
-import { loadReport, type Db } from '@robotswatch/db';
+import { loadReport, type Db, type Scope } from '@robotswatch/db';
 import { MOST_LISTED, totalsOf, type Period } from '@robotswatch/incidents';
 import { z } from 'zod';
 import { aiCrawlers } from '../crawls/behaviour.ts';
 import { severity } from '../files/versions.ts';
 import { incidentSeverity } from '../incidents/read.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { period, periodIn } from '../period.ts';
 import { invalid } from '../refusal.ts';
 import { siteSearch } from '../sites/address.ts';
@@ -90,10 +90,10 @@ export type ShownReport = z.output<typeof report>;
 
 export async function readReport(
   db: Db,
-  of: { workspaceId: string; title: string; siteId?: string | null; tag?: string | null },
+  of: { within: Scope; title: string; siteId?: string | null; tag?: string | null },
   { from, to }: Period,
 ): Promise<z.input<typeof report>> {
-  const sites = await loadReport(db, of.workspaceId, of, { from, to });
+  const sites = await loadReport(db, of.within, of, { from, to });
   return {
     title: of.title,
     from: new Date(from),
@@ -106,7 +106,7 @@ export async function readReport(
 
 /** Refuses a scope that names both, or another workspace's site. */
 export async function titleOf(
-  context: Context,
+  context: ScopedContext,
   { site, tag }: { site?: string; tag?: string },
 ): Promise<string> {
   if (tag === '') throw invalid('tag', 'The tag is empty. For the whole workspace, leave it out.');
@@ -118,11 +118,12 @@ export const getReport = operation({
   summary: 'Get a report on a site, a tag or the whole workspace, over a period',
   description: `By default, the last ${REPORT_DAYS} days.`,
   role: 'viewer',
+  scoped: true,
   input: z.object({ ...scope, ...period }),
   output: report,
   async handle(context, input) {
     const of = {
-      workspaceId: context.workspaceId,
+      within: context.scope,
       title: await titleOf(context, input),
       siteId: input.site,
       tag: input.tag,

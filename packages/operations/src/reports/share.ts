@@ -173,6 +173,6 @@ export const getLinkedReport = operation({
   async handle({ db }, { token, on }) {
     const row = await store.findReportByToken(db, token);
     if (!row) throw new Refusal('not-found', NO_REPORT);
-    return readReport(db, row, periodOf(row, on));
+    return readReport(db, { ...row, within: row.workspaceId }, periodOf(row, on));
   },
 });

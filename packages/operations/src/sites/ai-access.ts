@@ -7,7 +7,7 @@ import { csvOf, type CsvRow } from '../csv.ts';
 import { download } from '../fields.ts';
 import { access } from '../files/versions.ts';
 import { accessIn } from '../history/lanes.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { pageOf, paging } from '../paging.ts';
 import { crawlerAnswer, crawlerAnswersOf } from '../watched/crawler-answers.ts';
 import { worstFirst } from './list.ts';
@@ -76,12 +76,12 @@ const filter = siteFilter.extend({
 });
 
 async function withStances<Site extends { id: string }>(
-  { db, workspaceId }: Context,
+  { db, scope }: ScopedContext,
   sites: Site[],
 ): Promise<(Site & Stance)[]> {
   const current = await currentAccess(
     db,
-    workspaceId,
+    scope,
     sites.map(({ id }) => id),
   );
   const behaviours = await aiBehaviourOn(db, sites);
@@ -125,6 +125,7 @@ function extentFor({ access, partial }: Stance, crawler: string): Extent | undef
 export const listAiAccess = operation({
   summary: "List each site's access for AI crawlers, with breaches of its policy",
   role: 'viewer',
+  scoped: true,
   input: filter.extend(paging),
   output: pageOf(row),
   async handle(context, query) {
@@ -133,7 +134,7 @@ export const listAiAccess = operation({
       withStances(context, items),
       readEvidence(
         context.db,
-        context.workspaceId,
+        context.scope,
         items.filter(({ askAsCrawler }) => askAsCrawler).map(({ id }) => id),
       ),
     ]);
@@ -152,10 +153,11 @@ export type AiTotals = z.output<typeof totals>;
 export const getAiTotals = operation({
   summary: 'Count the sites by their access, for each AI crawler',
   role: 'viewer',
+  scoped: true,
   input: filter,
   output: totals,
-  async handle({ db, workspaceId }, query) {
-    const groups = await countByAccess(db, workspaceId, query, { share: MOST, now: new Date() });
+  async handle({ db, scope }, query) {
+    const groups = await countByAccess(db, scope, query, { share: MOST, now: new Date() });
     const read = groups.flatMap(({ access, ...group }) => (access ? { access, ...group } : []));
     const countsFor = (crawler: string): AiTotals['crawlers'][string] => {
       const counts = { open: 0, partial: 0, 'mostly-blocked': 0, closed: 0 };
@@ -195,8 +197,8 @@ function behaviourCells({ logs, crawlers }: AiBehaviour): CsvRow {
   return [logs === 'none' ? null : logs, ...lists];
 }
 
-async function* rowsOf(context: Context, query: z.output<typeof filter>): AsyncGenerator<CsvRow[]> {
-  for await (const sites of sitesMatching(context.db, context.workspaceId, query))
+async function* rowsOf(context: ScopedContext, query: z.output<typeof filter>): AsyncGenerator<CsvRow[]> {
+  for await (const sites of sitesMatching(context.db, context.scope, query))
     yield (await withStances(context, sites)).map((each) => [
       each.origin,
       ...AI_PURPOSES.map((purpose) => each.aiPolicy?.[purpose]),
@@ -212,6 +214,7 @@ async function* rowsOf(context: Context, query: z.output<typeof filter>): AsyncG
 export const exportAiAccess = operation({
   summary: "Download each site's access for AI crawlers, as CSV",
   role: 'viewer',
+  scoped: true,
   input: filter,
   output: download,
   async handle(context, query) {

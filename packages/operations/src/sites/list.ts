@@ -1,6 +1,6 @@
 import * as store from '@robotswatch/db';
 import { z } from 'zod';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { cursorTime, optionalPaging, paged, pagedInMemory, pageOf, paging } from '../paging.ts';
 import { siteFilter } from './selection.ts';
 import { showSite, site, siteState, type ShownSite } from './site.ts';
@@ -10,12 +10,12 @@ export const siteQuery = siteFilter.extend(paging);
 type Query = z.output<typeof siteQuery> & { breaching?: boolean };
 type Page = { items: ShownSite[]; next: string | null };
 
-function reader({ db, workspaceId }: Context, query: Query) {
+function reader({ db, scope }: ScopedContext, query: Query) {
   return async (order: store.SiteOrder, limit: number) =>
-    store.listSites(db, workspaceId, { ...query, order, limit }, new Date());
+    store.listSites(db, scope, { ...query, order, limit }, new Date());
 }
 
-export async function worstFirst(context: Context, query: Query): Promise<Page> {
+export async function worstFirst(context: ScopedContext, query: Query): Promise<Page> {
   const { items, next } = await paged(
     query,
     z.object({ state: siteState.exclude(['stale']), name: z.string(), id: z.uuid() }),
@@ -25,7 +25,7 @@ export async function worstFirst(context: Context, query: Query): Promise<Page> 
   return { items: items.map(showSite), next };
 }
 
-async function newestFirst(context: Context, query: Query): Promise<Page> {
+async function newestFirst(context: ScopedContext, query: Query): Promise<Page> {
   const { items, next } = await paged(
     query,
     z.object({ createdAt: cursorTime, id: z.uuid() }),
@@ -38,6 +38,7 @@ async function newestFirst(context: Context, query: Query): Promise<Page> {
 export const listSites = operation({
   summary: 'List sites',
   role: 'viewer',
+  scoped: true,
   input: siteQuery.extend({ order: z.enum(['newest', 'worst']).default('newest') }),
   output: pageOf(site),
   handle: (context, query) => (query.order === 'worst' ? worstFirst : newestFirst)(context, query),
@@ -47,7 +48,8 @@ export const listTags = operation({
   summary: 'List the tags in use',
   description: 'Tags that differ only in letter case are one.',
   role: 'viewer',
+  scoped: true,
   input: z.object(optionalPaging),
   output: pageOf(z.string()),
-  handle: async ({ db, workspaceId }, query) => pagedInMemory(query, await store.tagsInUse(db, workspaceId)),
+  handle: async ({ db, scope }, query) => pagedInMemory(query, await store.tagsInUse(db, scope)),
 });

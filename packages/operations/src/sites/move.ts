@@ -10,7 +10,7 @@ import { download } from '../fields.ts';
 import { indexing } from '../files/indexing.ts';
 import { offset } from '../files/schemas.ts';
 import { requireLiveVersion, situationOf } from '../files/sources.ts';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { Refusal } from '../refusal.ts';
 import { requireSite } from './site.ts';
 
@@ -59,7 +59,7 @@ export type ShownMove = z.output<typeof move>;
 const noMove = (why: string): Refusal => new Refusal('not-found', why);
 const NOT_SET = 'No move is set for this site.';
 
-async function movingSite(context: Context, id: string): Promise<WatchedSite> {
+async function movingSite(context: ScopedContext, id: string): Promise<WatchedSite> {
   const site = await requireSite(context, id);
   if (site.movedTo === null) throw noMove(NOT_SET);
   if (site.intent === 'closed')
@@ -69,7 +69,7 @@ async function movingSite(context: Context, id: string): Promise<WatchedSite> {
 }
 
 /** The move may have been cleared while the task waited for its turn. */
-async function movingSituation(context: Context, site: WatchedSite): Promise<PackedSituation> {
+async function movingSituation(context: ScopedContext, site: WatchedSite): Promise<PackedSituation> {
   const situation = await situationOf(context, site);
   if (!situation.site.movesTo?.length) throw noMove(NOT_SET);
   return situation;
@@ -78,6 +78,7 @@ async function movingSituation(context: Context, site: WatchedSite): Promise<Pac
 export const getMove = operation({
   summary: 'Say what has become of the old URLs of a site that moves',
   role: 'viewer',
+  scoped: true,
   input: moveQuery.extend({ offset }),
   output: move,
   async handle(context, query) {
@@ -94,6 +95,7 @@ export const exportMove = operation({
   summary: 'Download the old URLs of a site that moves, with their outcomes, as CSV',
   description: "If the sitemap is sampled, the file's name ends in `-sample.csv`.",
   role: 'viewer',
+  scoped: true,
   input: moveQuery,
   output: download,
   async handle(context, query) {
@@ -123,14 +125,15 @@ export type MoveLinks = z.output<typeof links>;
 export const getMoveLinks = operation({
   summary: 'List the sites that a site is linked to by a move',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: links,
   async handle(context, { id }) {
-    const { db, workspaceId } = context;
+    const { db, scope } = context;
     const { origin, twin, movedTo } = await requireSite(context, id);
     const [targets, from] = await Promise.all([
-      movedTo ? sitesKnownAs(db, workspaceId, [movedTo]) : [],
-      listMoves(db, workspaceId, [origin, twin ?? origin]),
+      movedTo ? sitesKnownAs(db, scope, [movedTo]) : [],
+      listMoves(db, scope, [origin, twin ?? origin]),
     ]);
     return { to: targets.find((site) => site.origin === movedTo) ?? targets[0] ?? null, from };
   },

@@ -37,11 +37,11 @@ async function watchNewSites(tx: store.Db, moved: store.Site[], work: Work, now:
 /** For each of these origins that is watched: the site that has it, or else one that redirects to it. */
 export async function watchedAs(
   db: store.Db,
-  workspaceId: string,
+  scope: store.Scope,
   wanted: { origin: string }[],
 ): Promise<Map<string, Pick<store.Site, 'id' | 'origin'>>> {
   const origins = wanted.map(({ origin }) => origin);
-  const known = await store.sitesKnownAs(db, workspaceId, origins);
+  const known = await store.sitesKnownAs(db, scope, origins);
   return new Map(
     origins.flatMap((origin) => {
       const site = known.find((each) => each.origin === origin) ?? known.find(({ twin }) => twin === origin);

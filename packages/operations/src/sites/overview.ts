@@ -45,28 +45,31 @@ function rowOf(shown: ShownSite, glance: Glance, now: number): SiteRow {
 export const getOverview = operation({
   summary: 'List sites worst first, each with its open incidents and recent history',
   role: 'viewer',
+  scoped: true,
   input: siteQuery,
   output: pageOf(row).extend({
-    tally: z.record(siteState, z.int()).describe(`Of the whole workspace. Each count stops at ${COUNT_CAP}.`),
+    tally: z
+      .record(siteState, z.int())
+      .describe(`Of all the sites that you can see. Each count stops at ${COUNT_CAP}.`),
     filteredTally: z
       .record(siteState, z.int())
       .describe('The same, of the sites that `search` and `tag` match.'),
     total: z.int().describe(`How many sites are on all the pages together, up to ${COUNT_CAP}.`),
   }),
   async handle(context, query) {
-    const { db, workspaceId, user } = context;
+    const { db, scope, user } = context;
     const now = new Date();
     const [{ items, next }, tally, filtered] = await Promise.all([
       worstFirst(context, query),
-      tallySites(db, workspaceId, now),
-      query.search || query.tag ? tallySites(db, workspaceId, now, query) : undefined,
+      tallySites(db, scope, now),
+      query.search || query.tag ? tallySites(db, scope, now, query) : undefined,
     ]);
     const filteredTally = filtered ?? tally;
     const total = query.state ? filteredTally.byState[query.state] : filteredTally.all;
     const since = new Date(now.getTime() - STRIP_DAYS * DAY_MS);
     const glances = await glanceAtSites(
       db,
-      workspaceId,
+      scope,
       items.map(({ id }) => id),
       { userId: user.id, since },
     );
@@ -82,11 +85,12 @@ export const getOverview = operation({
 export const markSitesSeen = operation({
   summary: 'Note that the caller has looked at the changes of some sites',
   role: 'viewer',
+  scoped: true,
   input: z.object(selection),
   output: null,
   async handle(context, chosen) {
     await forSelected(context, chosen, async (tx, ids) => {
-      await markSeen(tx, context.workspaceId, ids, context.user.id);
+      await markSeen(tx, context.scope, ids, context.user.id);
       return ids;
     });
   },

@@ -11,6 +11,7 @@ const MOST_SUGGESTED = 12;
 export const getLaunch = operation({
   summary: 'List what would keep a site out of search if it launched as it is',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: z.object({
     opensAt: z.date().nullable(),
@@ -32,6 +33,7 @@ export const getLaunch = operation({
 export const suggestKeepBlocked = operation({
   summary: "Suggest URLs to keep blocked, from the live file's rules",
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: z.object({
     paths: z.array(z.string()).describe('One for each rule, the likeliest to matter first.'),

@@ -1,6 +1,6 @@
-import { listSites, type Db, type WatchedSite } from '@robotswatch/db';
+import { listSites, type Db, type Scope, type WatchedSite } from '@robotswatch/db';
 import { z } from 'zod';
-import type { Context } from '../operation.ts';
+import type { ScopedContext } from '../operation.ts';
 import { invalid } from '../refusal.ts';
 import { siteSearch } from './address.ts';
 import { siteState } from './site.ts';
@@ -13,14 +13,14 @@ export const siteFilter = z.object({ ...siteSearch, state: siteState.optional() 
 /** Every site that a filter shows, by origin, a batch at a time. */
 export async function* sitesMatching(
   db: Db,
-  workspaceId: string,
+  scope: Scope,
   filter: z.output<typeof siteFilter>,
 ): AsyncGenerator<WatchedSite[]> {
   const now = new Date();
   let after: WatchedSite | undefined;
   do {
     const order = { by: 'origin' as const, after };
-    const sites = await listSites(db, workspaceId, { ...filter, order, limit: BATCH }, now);
+    const sites = await listSites(db, scope, { ...filter, order, limit: BATCH }, now);
     yield sites;
     after = sites[BATCH - 1];
   } while (after);
@@ -50,21 +50,20 @@ export const changedSites = affectedSites.extend({
 type Selection = z.output<z.ZodObject<typeof selection>>;
 
 export async function selectedIds(
-  { db, workspaceId }: Context,
+  { db, scope }: ScopedContext,
   { ids, matching }: Selection,
 ): Promise<string[]> {
   if (ids && matching) throw invalid('matching', 'Give either ids or matching, not both.');
   if (!ids && !matching) throw invalid('ids', NONE_CHOSEN);
   const chosen = [...(ids ?? [])];
   if (matching)
-    for await (const sites of sitesMatching(db, workspaceId, matching))
-      chosen.push(...sites.map(({ id }) => id));
+    for await (const sites of sitesMatching(db, scope, matching)) chosen.push(...sites.map(({ id }) => id));
   return chosen;
 }
 
 /** Does `work` on the selected sites, a batch at a time, in one transaction: all of them change, or none. */
 export async function forSelected<Done>(
-  context: Context,
+  context: ScopedContext,
   selected: Selection,
   work: (tx: Db, ids: string[]) => Promise<Done[]>,
 ): Promise<Done[]> {

@@ -37,14 +37,15 @@ export const listSiblings = operation({
   summary: "List a site's other addresses, and the other hosts of its domain that it names",
   description: `Its www, apex and http addresses come last. Of the hosts that its pages and sitemaps name, at most ${MOST_DOMAIN_HOSTS} are kept, those named like staging first.`,
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: z.object({
     siblings: z.array(sibling),
   }),
   async handle(context, { id }) {
-    const { db, workspaceId } = context;
+    const { db, scope } = context;
     const site = await requireSite(context, id);
-    const [evidence] = await readEvidence(db, workspaceId, [id]);
+    const [evidence] = await readEvidence(db, scope, [id]);
     const siblings = [
       ...(evidence?.domainHosts ?? []).map(({ origin, page, probe }) => ({
         origin,
@@ -53,7 +54,7 @@ export const listSiblings = operation({
       })),
       ...siblingsOf(site.origin).map((origin) => ({ origin, namedIn: null, indexable: null })),
     ];
-    const watched = await watchedAs(db, workspaceId, siblings);
+    const watched = await watchedAs(db, scope, siblings);
     return {
       siblings: siblings.map((host) => {
         const other = watched.get(host.origin)?.id;

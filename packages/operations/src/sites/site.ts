@@ -1,7 +1,7 @@
 import { findSite, type WatchedSite } from '@robotswatch/db';
 import { snoozeEnd } from '@robotswatch/incidents';
 import { z } from 'zod';
-import { operation, type Context } from '../operation.ts';
+import { operation, type ScopedContext } from '../operation.ts';
 import { found } from '../refusal.ts';
 import { redacted, settingsOutput } from './settings.ts';
 import { slip, slipsIn } from './slips.ts';
@@ -67,17 +67,18 @@ export function showSite(row: WatchedSite): ShownSite {
   };
 }
 
-export async function requireSite({ db, workspaceId }: Context, id: string): Promise<WatchedSite> {
-  return found(await findSite(db, workspaceId, id, new Date()), 'site');
+export async function requireSite({ db, scope }: ScopedContext, id: string): Promise<WatchedSite> {
+  return found(await findSite(db, scope, id, new Date()), 'site');
 }
 
-export async function readSite(context: Context, id: string): Promise<ShownSite> {
+export async function readSite(context: ScopedContext, id: string): Promise<ShownSite> {
   return showSite(await requireSite(context, id));
 }
 
 export const getSite = operation({
   summary: 'Get a site',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: site,
   handle: (context, { id }) => readSite(context, id),

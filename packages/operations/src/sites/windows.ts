@@ -76,11 +76,12 @@ function upcoming<Stored extends { words: string }>(
 export const listSiteWindows = operation({
   summary: "List the maintenance windows that cover a site: its own, and its tags'",
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: z.object({ items: z.array(siteWindow) }),
   async handle(context, { id }) {
     const site = await requireSite(context, id);
-    const ofTags = await store.listTagWindows(context.db, context.workspaceId);
+    const ofTags = await store.listTagWindows(context.db, site.workspaceId);
     const all = [
       ...site.windows.map((words) => ({ words, tag: null })),
       ...ofTags.filter((each) => store.coversSite(each, site)),

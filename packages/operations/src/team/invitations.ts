@@ -7,6 +7,7 @@ import { operation, type Context } from '../operation.ts';
 import { optionalPaging, pagedInMemory, pageOf } from '../paging.ts';
 import { sendLimits, enforceLimits } from '../rate-limits.ts';
 import { found, Refusal } from '../refusal.ts';
+import { grantOf, limitInput, limitOutput } from './limit.ts';
 
 const WEEK_MS = 7 * 86_400_000;
 
@@ -14,6 +15,7 @@ const invitation = z.object({
   id: z.uuid(),
   email: z.string(),
   role: z.enum(store.ROLES),
+  tags: limitOutput,
   createdAt: z.date(),
   expiresAt: z.date(),
 });
@@ -43,23 +45,26 @@ export const listInvitations = operation({
 
 export const invite = operation({
   summary: 'Invite somebody to the workspace',
-  description: 'It replaces any earlier invitation to the same address.',
+  description:
+    'It replaces any earlier invitation to the same address, and keeps its `tags` unless they are given.',
   role: 'owner',
-  input: z.object({ email: emailAddress, role: z.enum(store.ROLES) }),
+  input: z.object({ email: emailAddress, role: z.enum(store.ROLES), tags: limitInput }),
   output: invitation.extend({
     link: z.string().nullable().describe('Given only if it could not be mailed, for you to pass on.'),
     mailError: z.string().nullable(),
   }),
-  async handle(context, { email, role }) {
+  async handle(context, { email, role, tags }) {
     const { db, workspaceId, user, settings } = context;
     if ((await store.listMembers(db, workspaceId)).some((member) => member.email === email))
       throw new Refusal('conflict', `${email} is a member already.`);
+    const earlier = (await store.listInvitations(db, workspaceId)).find((each) => each.email === email);
+    const grant = grantOf(role, tags, earlier?.tags ?? null);
     await enforceLimits(db, sendLimits(user.id), 'tests and invitations');
     const expiresAt = new Date(Date.now() + WEEK_MS);
     const { token, ...added } = await store.addInvitation(db, workspaceId, {
       inviterId: user.id,
       email,
-      role,
+      ...grant,
       expiresAt,
     });
     const path = `/invitation/${token}`;

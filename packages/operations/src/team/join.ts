@@ -5,6 +5,7 @@ import { startSession } from '../account/sign-in.ts';
 import { linkToken, newPassword } from '../fields.ts';
 import { checkInput, operation, type PublicContext } from '../operation.ts';
 import { Refusal } from '../refusal.ts';
+import { limitOutput } from './limit.ts';
 
 const gone = (): Refusal =>
   new Refusal('not-found', 'This invitation has been used or withdrawn, or has expired. Ask for a new one.');
@@ -16,6 +17,7 @@ export const getInvitation = operation({
   output: z.object({
     email: z.string(),
     role: z.enum(store.ROLES),
+    tags: limitOutput,
     workspaceName: z.string(),
     hasAccount: z.boolean(),
     signedIn: z.boolean().describe('Whether the visitor is signed in as the person invited.'),

@@ -3,29 +3,32 @@ import { z } from 'zod';
 import { targetOf } from '../channels/channel.ts';
 import { operation, type Context } from '../operation.ts';
 import { optionalPaging, pagedInMemory, pageOf } from '../paging.ts';
-import { found, Refusal } from '../refusal.ts';
+import { found, invalid, Refusal } from '../refusal.ts';
+import { grantOf, limitInput, limitOutput } from './limit.ts';
 import { protectFirstOwner } from './workspaces.ts';
 
 const member = z.object({
   id: z.string(),
   email: z.string(),
   role: z.enum(store.ROLES),
+  tags: limitOutput,
   admin: z.boolean().describe("True for the installation's first owner."),
   createdAt: z.date(),
   getsMail: z.boolean().describe('Whether a channel that is on mails their address.'),
 });
 
-/** Returns the member's address. */
-async function change(context: Context, id: string, role: store.Role | null): Promise<string> {
+/** With null, removes the member. Returns their address. */
+async function change(context: Context, id: string, edit: Partial<store.Grant> | null): Promise<string> {
   const { db, workspaceId, user } = context;
-  const { admin, email } = found(
+  const { admin, email, role, tags } = found(
     (await store.listMembers(db, workspaceId)).find((row) => row.id === id),
     'member',
   );
   if (admin && !user.admin)
     throw new Refusal('forbidden', "Only the installation's first owner can change their own membership.");
-  if (admin && role !== 'owner') await protectFirstOwner(context);
-  if ((await store.changeMember(db, workspaceId, id, role)) === 'last-owner')
+  const grant = edit && grantOf(edit.role ?? role, edit.tags, tags);
+  if (admin && grant?.role !== 'owner') await protectFirstOwner(context);
+  if ((await store.changeMember(db, workspaceId, id, grant)) === 'last-owner')
     throw new Refusal('conflict', 'A workspace needs an owner. Make somebody else one first.');
   return email;
 }
@@ -74,11 +77,18 @@ export const listMembers = operation({
 });
 
 export const updateMember = operation({
-  summary: "Change a member's role",
+  summary: "Change a member's role, or the tags that a viewer is limited to",
+  description: 'Limiting a member who saw every site ends the reports that they shared.',
   role: 'owner',
-  input: z.object({ id: z.string(), role: z.enum(store.ROLES) }),
+  input: z.object({ id: z.string(), role: z.enum(store.ROLES).optional(), tags: limitInput }),
   output: null,
-  handle: async (context, { id, role }) => void (await change(context, id, role)),
+  async handle(context, { id, ...edit }) {
+    if (edit.role === undefined && edit.tags === undefined) throw invalid('role', 'Give a role, or tags.');
+    // What is left out is kept, so it must not change between reading and writing.
+    await store.withWorkspaceLocked(context.db, context.workspaceId, (db) =>
+      change({ ...context, db }, id, edit),
+    );
+  },
 });
 
 export const removeMember = operation({
@@ -92,8 +102,12 @@ export const removeMember = operation({
 export const leaveWorkspace = operation({
   summary: 'Leave this workspace, and turn off your mail channels in it',
   role: 'viewer',
+  scoped: true,
   personal: true,
   input: z.object({ keepChannels }),
   output: null,
-  handle: async (context, input) => void (await remove(context, context.user.id, input.keepChannels)),
+  async handle(context, input) {
+    const workspaceId = store.workspaceOf(context.scope);
+    await remove({ ...context, workspaceId }, context.user.id, input.keepChannels);
+  },
 });

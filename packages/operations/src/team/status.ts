@@ -1,23 +1,27 @@
-import { COUNT_CAP, listChannels, readAttention, ROLES } from '@robotswatch/db';
+import { COUNT_CAP, isLimited, listChannels, readAttention, ROLES, workspaceOf } from '@robotswatch/db';
 import { z } from 'zod';
 import { channel, showChannel } from '../channels/channel.ts';
 import { operation } from '../operation.ts';
+import { limitOutput } from './limit.ts';
 
 export const getMe = operation({
   summary: 'Say who is calling, in which workspace and with which role',
   role: 'viewer',
+  scoped: true,
   input: z.object({}),
   output: z.object({
     user: z.object({ id: z.string(), email: z.string(), admin: z.boolean() }),
     workspace: z.object({ id: z.string(), name: z.string() }),
     role: z.enum(ROLES),
+    tags: limitOutput,
     mailConfigured: z
       .boolean()
       .describe('False if mail is kept and not sent, because no SMTP server is set.'),
   }),
-  async handle({ user, workspaceId, workspaceName, role, settings }) {
-    const workspace = { id: workspaceId, name: workspaceName };
-    return { user, workspace, role, mailConfigured: settings.mailConfigured };
+  async handle({ user, scope, workspaceName, role, settings }) {
+    const workspace = { id: workspaceOf(scope), name: workspaceName };
+    const tags = isLimited(scope) ? scope.tags : null;
+    return { user, workspace, role, tags, mailConfigured: settings.mailConfigured };
   },
 });
 
@@ -25,6 +29,7 @@ export const getAttention = operation({
   summary: 'Say what needs attention in the workspace',
   description: `Each count stops at ${COUNT_CAP}.`,
   role: 'viewer',
+  scoped: true,
   input: z.object({}),
   output: z.object({
     offlineSince: z
@@ -41,12 +46,12 @@ export const getAttention = operation({
       .describe('Those that are on and whose last attempt failed, or that are gone.'),
   }),
   async handle(context) {
-    const { db, workspaceId } = context;
+    const { db, scope } = context;
     const [counts, rows] = await Promise.all([
-      readAttention(db, workspaceId, new Date()),
-      listChannels(db, workspaceId),
+      readAttention(db, scope, new Date()),
+      isLimited(scope) ? [] : listChannels(db, scope),
     ]);
-    const channels = rows.map((row) => showChannel(context, row));
+    const channels = rows.map((row) => showChannel({ ...context, workspaceId: workspaceOf(scope) }, row));
     return {
       ...counts,
       failingChannels: channels.filter(({ health }) => health === 'failing' || health === 'gone'),

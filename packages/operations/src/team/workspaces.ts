@@ -43,20 +43,25 @@ function withNameFree<Result>(
 export const listWorkspaces = operation({
   summary: 'List your workspaces. A key sees only its own',
   role: 'viewer',
+  scoped: true,
   input: z.object(optionalPaging),
   output: pageOf(
     workspace.extend({
-      title: z.string().describe("Its name, and an owner's address if another of yours has that name."),
+      title: z
+        .string()
+        .describe(
+          "Its name, and if another of yours has that name, an owner's address or the tags that you are limited to.",
+        ),
     }),
   ),
-  async handle({ db, user, workspaceId, sessionId }, input) {
+  async handle({ db, user, scope, sessionId }, input) {
     const joined = (await store.workspacesOf(db, user.id)).filter(
-      ({ id }) => sessionId !== null || id === workspaceId,
+      ({ id }) => sessionId !== null || id === store.workspaceOf(scope),
     );
     // An invitation, or somebody else's renaming, can still bring two of one name together.
     const titled = joined.map((row) => ({
       ...row,
-      title: namesake(joined, row) ? `${row.name} (${row.owner})` : row.name,
+      title: namesake(joined, row) ? `${row.name} (${row.tags?.join(', ') ?? row.owner})` : row.name,
     }));
     return pagedInMemory(input, titled);
   },
@@ -76,6 +81,7 @@ export const addWorkspace = operation({
 export const switchWorkspace = operation({
   summary: 'Move a signed-in browser to another of your workspaces',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.string() }),
   output: null,
   async handle({ db, user, sessionId }, { id }) {

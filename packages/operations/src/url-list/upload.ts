@@ -184,10 +184,11 @@ export const uploadUrlLists = operation({
 export const getUrlList = operation({
   summary: "Get the size and date of a site's uploaded URL list",
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: z.object({ list: summary.nullable() }),
-  handle: async ({ db, workspaceId }, { id }) => ({
-    list: found((await store.readEvidence(db, workspaceId, [id]))[0], 'site').listSummary,
+  handle: async ({ db, scope }, { id }) => ({
+    list: found((await store.readEvidence(db, scope, [id]))[0], 'site').listSummary,
   }),
 });
 

@@ -10,6 +10,7 @@ import { watchedItem } from './item.ts';
 export const getWatched = operation({
   summary: 'Say what is watched of a site and what is not, with the reason',
   role: 'viewer',
+  scoped: true,
   input: z.object({ id: z.uuid() }),
   output: z.object({
     topics: z.array(watchedItem),
@@ -18,12 +19,12 @@ export const getWatched = operation({
     pending: z.boolean().describe('Whether the first fetch of its pages or sitemaps is still to come.'),
   }),
   async handle(context, { id }) {
-    const { db, workspaceId } = context;
+    const { db, scope } = context;
     const site = await requireSite(context, id);
     const [[facts], [feed], latest] = await Promise.all([
-      readEvidence(db, workspaceId, [id]),
+      readEvidence(db, scope, [id]),
       findFeeds(db, [id]),
-      site.latestVersion === null ? null : findVersion(db, workspaceId, id, site.latestVersion),
+      site.latestVersion === null ? null : findVersion(db, scope, id, site.latestVersion),
     ]);
     const evidence = found(facts, 'site');
     return {

@@ -4,11 +4,11 @@
   import Notice from '$lib/ui/Notice.svelte';
   import { CHANNEL_HEALTH } from './channel-words.ts';
 
-  /** `severity` is the least that somebody should hear of. */
-  let { site, severity }: { site: SiteChannels; severity: 'critical' | 'warning' } = $props();
+  /** `severity` is the least that somebody should hear of. `site` is null for a viewer who may not know of channels. */
+  let { site, severity }: { site: SiteChannels | null; severity: 'critical' | 'warning' } = $props();
 
   const reasons = $derived(
-    site.channels.map(({ name, health }) =>
+    (site?.channels ?? []).map(({ name, health }) =>
       health === 'working'
         ? `${name} gets critical incidents only`
         : `${name} ${CHANNEL_HEALTH[health].clause}`,
@@ -16,7 +16,7 @@
   );
 </script>
 
-{#if !site.covered[severity]}
+{#if site && !site.covered[severity]}
   <Notice tone="warning">
     <span class="anywhere">
       <strong>

@@ -1,4 +1,11 @@
-import { perform, type Operation, type Output, type Result, type Role } from '@robotswatch/operations';
+import {
+  isLimited,
+  perform,
+  type Operation,
+  type Output,
+  type Result,
+  type Role,
+} from '@robotswatch/operations';
 import { error, fail, isHttpError, type ActionFailure, type RequestEvent } from '@sveltejs/kit';
 import type { z } from 'zod';
 import { readBody, readFields } from './api/fields.ts';
@@ -35,6 +42,14 @@ export async function run<In extends z.ZodObject, Out extends Output>(
     if (problem) error(problem.status, problem.message);
     throw thrown;
   }
+}
+
+/** As `run`, for a part of a page that is left out for a viewer who is limited to tags. */
+export async function runUnlessLimited<In extends z.ZodObject, Out extends Output>(
+  ...call: Parameters<typeof run<In, Out>>
+): Promise<Result<Out> | null> {
+  const [{ caller }] = call;
+  return caller && isLimited(caller.scope) ? null : run(...call);
 }
 
 /** As `run`, for a page that shows beside its form what is wrong with a query that somebody typed. */

@@ -7,7 +7,7 @@ import {
   listWorkspaces,
 } from '@robotswatch/operations';
 import { error } from '@sveltejs/kit';
-import { run } from '$lib/server/run.ts';
+import { run, runUnlessLimited } from '$lib/server/run.ts';
 import type { LayoutServerLoad } from './$types';
 
 /** A standing fact about alerts is told on these pages, and leaves the others calm. */
@@ -15,11 +15,11 @@ const ABOUT_ALERTS = /^\/\(app\)($|\/(inbox|channels|deliveries))/;
 
 export const load: LayoutServerLoad = async ({ locals, route, url, depends }) => {
   depends('app:attention');
-  const [me, attention, joined, coverage] = await Promise.all([
+  const [{ tags, ...me }, attention, joined, coverage] = await Promise.all([
     run(locals, getMe),
     run(locals, getAttention),
     run(locals, listWorkspaces),
-    ABOUT_ALERTS.test(route.id) ? run(locals, getChannelCoverage) : null,
+    ABOUT_ALERTS.test(route.id) ? runUnlessLimited(locals, getChannelCoverage) : null,
   ]);
   // Otherwise another workspace's empty inbox would pass for the one that the link is about.
   const linked = url.searchParams.get('workspace');
@@ -27,6 +27,7 @@ export const load: LayoutServerLoad = async ({ locals, route, url, depends }) =>
     error(404, `${me.user.email} is not a member of the workspace that this link is for.`);
   return {
     ...me,
+    limitedTo: tags,
     switchedByLink: locals.switchedByLink ?? false,
     attention,
     channelCoverage: coverage,

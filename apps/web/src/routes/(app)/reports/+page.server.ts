@@ -9,21 +9,21 @@ import {
 } from '@robotswatch/operations';
 import { redirect } from '@sveltejs/kit';
 import { pageAt } from '$lib/server/page-of.ts';
-import { act, ask, run } from '$lib/server/run.ts';
+import { act, ask, run, runUnlessLimited } from '$lib/server/run.ts';
 import type { Actions, PageServerLoad } from './$types';
 
 export const load: PageServerLoad = async ({ locals, url }) => {
   const [report, tags, channels, shared] = await Promise.all([
     ask(locals, getReport, {}, url.searchParams),
     run(locals, listTags),
-    run(locals, listChannels),
+    runUnlessLimited(locals, listChannels),
     locals.caller?.role === 'viewer' ? null : run(locals, listSharedReports, pageAt(url)),
   ]);
   return {
     report,
     shared,
     tags: tags.items,
-    channels: channels.items.filter(({ state }) => state === 'active'),
+    channels: channels?.items.filter(({ state }) => state === 'active') ?? [],
   };
 };
 

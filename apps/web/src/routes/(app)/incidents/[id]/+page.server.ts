@@ -9,7 +9,7 @@ import {
   reopenIncident,
   updateSite,
 } from '@robotswatch/operations';
-import { act, run } from '$lib/server/run.ts';
+import { act, run, runUnlessLimited } from '$lib/server/run.ts';
 import type { Actions, PageServerLoad } from './$types';
 
 export const load: PageServerLoad = async ({ locals, params, url, depends }) => {
@@ -26,7 +26,7 @@ export const load: PageServerLoad = async ({ locals, params, url, depends }) => 
     incident.state === 'open' &&
     incident.kind === 'site-blocked' &&
     mayBePolicy(incident.report, await run(locals, getSite, site));
-  return { incident, log, offersPolicy, siteChannels: await run(locals, getSiteChannels, site) };
+  return { incident, log, offersPolicy, siteChannels: await runUnlessLimited(locals, getSiteChannels, site) };
 };
 
 export const actions = {

@@ -5,7 +5,7 @@ import {
   getSiteChannels,
   listIncidents,
 } from '@robotswatch/operations';
-import { run } from '$lib/server/run.ts';
+import { run, runUnlessLimited } from '$lib/server/run.ts';
 import type { LayoutServerLoad } from './$types';
 
 export const load: LayoutServerLoad = async ({ locals, params: { id }, depends }) => {
@@ -13,7 +13,7 @@ export const load: LayoutServerLoad = async ({ locals, params: { id }, depends }
   const site = await run(locals, getSite, { id });
   const [open, siteChannels, archive, moves] = await Promise.all([
     run(locals, listIncidents, { site: id, state: 'open' }),
-    run(locals, getSiteChannels, { id }),
+    runUnlessLimited(locals, getSiteChannels, { id }),
     run(locals, getArchiveImport, { id }),
     run(locals, getMoveLinks, { id }),
   ]);
