@@ -1,3 +1,5 @@
+# Not yet built on a Docker engine. The commands were run outside one, on Node 24, and the result passed the
+# health check as a user without root. The base images, their network and the volumes' permissions are untested.
 FROM node:24-slim AS build
 WORKDIR /source
 COPY . .

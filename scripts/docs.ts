@@ -36,7 +36,8 @@ function commandRows(command: Command, path: string[]): Row[] {
   if (command.commands.length > 0)
     return command.commands.flatMap((each) => commandRows(each, [...path, each.name()]));
   const text = command.description();
-  return [[code(path.join(' ')), text.charAt(0).toUpperCase() + text.slice(1)]];
+  const options = command.options.map(({ long }) => code(long!)).join(', ');
+  return [[code(path.join(' ')), text.charAt(0).toUpperCase() + text.slice(1), options]];
 }
 
 const names = (crawlers: readonly Crawler[]): string => crawlers.map(({ name }) => name).join(', ');
@@ -67,7 +68,7 @@ const TABLES: Record<string, () => string> = {
         return [code(name), value && code(value), schema.description];
       }),
     ),
-  commands: () => table(['Command', 'What it does'], commandRows(program, [])),
+  commands: () => table(['Command', 'What it does', 'Options'], commandRows(program, [])),
   'site-settings': () =>
     table(
       ['In the API', 'CSV column', 'Meaning'],
