@@ -59,9 +59,10 @@ export async function seed(url, { sites, versions }) {
     from incidents join channels using (workspace_id)`;
   await sql`insert into alerts (delivery_id, incident_id, entry) select id, id, '{"event": "opened"}' from incidents`;
   await sql`
-    insert into findings (site_id, workspace_id, site_name, key, code, rank, line, message, found_at)
-    select id, workspace_id, name, n, 'code-' || kind, 1 + kind % 2, 2, 'Something is wrong.', created_at
-    from sites, generate_series(1, 3) n, lateral (select abs(hashtext(name || n)) % 30 as kind) kinds`;
+    insert into findings (site_id, workspace_id, site_name, code, rank, line, message, found_at)
+    select id, workspace_id, name, 'code-' || kind, 1 + kind % 2, 2, 'Something is wrong.', created_at
+    from sites, generate_series(1, 3) n, lateral (select abs(hashtext(name || n)) % 30 as kind) kinds
+    on conflict do nothing`;
   await sql`vacuum analyze`;
   const [{ id }] = await sql`select id from sites order by created_at limit 1`;
   await sql.end();

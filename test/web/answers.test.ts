@@ -148,17 +148,17 @@ describe.each(DATABASE_KINDS)('the answers, on %s', (kind) => {
   });
 
   it('lists findings worst first across sites, with counts, filters and CSV', async () => {
-    const noindex = `${OPEN}Noindex: /a\nCrawl-delay: 5\n`;
+    const noindex = `${OPEN}Noindex: /a\nCrawl-delay: 5\nDisallow: tmp\n`;
     const [a, b] = [await watchSite(service, noindex, { tags: ['Shop'] }), await watchSite(service, noindex)];
     const codes = async (query) => (await api('GET', `/findings?${query}`)).items.map(({ code }) => code);
     const first = await api('GET', '/findings?limit=3');
     expect([...first.items.map(({ code }) => code), ...(await codes(`cursor=${first.next}`))]).toEqual([
+      'no-leading-slash',
+      'no-leading-slash',
       'noindex',
       'noindex',
-      'crawl-delay-ignored',
-      'crawl-delay-ignored',
     ]);
-    expect(await codes('tag=shop&severity=warning')).toEqual(['noindex']);
+    expect(await codes('tag=shop&severity=warning')).toEqual(['no-leading-slash', 'noindex']);
 
     const ids = (await api('GET', `/findings?site=${a.id}&code=noindex`)).items.map(({ id }) => id);
     expect([
@@ -166,20 +166,20 @@ describe.each(DATABASE_KINDS)('the answers, on %s', (kind) => {
       await api('POST', '/findings/dismiss', { ids }),
     ]).toEqual([{ changed: 1 }, { changed: 0 }]);
     expect((await api('GET', '/findings/tally')).groups.map(({ code, count }) => [code, count])).toEqual([
+      ['no-leading-slash', 2],
       ['noindex', 1],
-      ['crawl-delay-ignored', 2],
     ]);
     expect(await api('GET', '/findings/tally?tag=shop')).toMatchObject({
       groups: [{ count: 1 }],
       cut: false,
     });
     expect(await csv('/findings/export?dismissed=true')).toMatchObject([
-      { site: a.name, code: 'noindex', line: '3' },
+      { site: a.name, code: 'noindex', line: '3', count: '1', lines: '3' },
     ]);
     const counts = Object.fromEntries(
       (await api('GET', '/overview')).items.map(({ id, findings }) => [id, findings]),
     );
-    expect(counts).toEqual({ [a.id]: 0, [b.id]: 1 });
+    expect(counts).toEqual({ [a.id]: 1, [b.id]: 2 });
   });
 
   it('counts and exports what AI crawlers may fetch', async () => {

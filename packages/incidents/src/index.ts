@@ -9,7 +9,8 @@ export {
 } from './answer.ts';
 export { dailyRuns, runsOf, timeOfCapture, type Capture, type Run } from './archive/captures.ts';
 export { describeArchived, type Archived, type ArchivedAnswer, type Archiving } from './archive/describe.ts';
-export type { Audit } from './audit/finding.ts';
+export type { Audit, Extent, SiteFinding } from './audit/finding.ts';
+export { MOST_CASES, outgrows } from './audit/grouping.ts';
 export {
   isLogNews,
   logEvidenceAfter,

@@ -1,4 +1,5 @@
 import * as store from '@robotswatch/db';
+import { MOST_CASES } from '@robotswatch/incidents';
 import { z } from 'zod';
 import { csvOf, type CsvRow } from './csv.ts';
 import { download } from './fields.ts';
@@ -22,8 +23,15 @@ const finding = z.object({
   siteName: z.string(),
   code: z.string(),
   severity,
-  line: z.int().nullable().describe('Of the current file.'),
-  message: z.string().describe('Text from the site is enclosed in backticks.'),
+  line: z.int().nullable().describe('Of the costliest case, in the current file.'),
+  message: z.string().describe('About the costliest case. Text from the site is enclosed in backticks.'),
+  count: z.int().describe('How many cases it has, such as lines, sitemaps or sections.'),
+  lines: z.array(z.int()).describe(`The first ${MOST_CASES}.`),
+  others: z
+    .array(z.object({ line: z.int().nullable(), message: z.string() }))
+    .describe(`The other cases that have a message of their own, among the costliest ${MOST_CASES}.`),
+  urls: z.int().describe('How many known URLs it is known to affect.'),
+  traffic: z.number().describe("What those bring, in the unit of the site's uploaded list, such as clicks."),
   foundAt: z.date(),
   dismissed: z.boolean(),
 });
@@ -40,8 +48,8 @@ const withSeverity = <Row extends { rank: number }>(row: Row): Row & Pick<ShownF
 });
 
 export const listFindings = operation({
-  summary: 'List current findings, worst first and then by code and site',
-  description: 'A finding is something that is wrong with a site today, and sends no alert.',
+  summary: 'List current findings, the costliest first: by severity, then traffic, then URLs',
+  description: 'A finding is one problem that a site has today, with all its cases. It sends no alert.',
   role: 'viewer',
   scoped: true,
   input: filter.extend(paging),
@@ -49,9 +57,16 @@ export const listFindings = operation({
   async handle({ db, scope }, input) {
     const { items, next } = await paged(
       input,
-      z.object({ rank: z.int32(), code: z.string(), siteName: z.string(), id: z.uuid() }),
+      z.object({
+        rank: z.int32(),
+        traffic: z.number(),
+        urls: z.int32(),
+        code: z.string(),
+        siteName: z.string(),
+        id: z.uuid(),
+      }),
       (after, limit) => store.listFindings(db, scope, { ...storeFilter(input), after, limit }),
-      ({ rank, code, siteName, id }) => ({ rank, code, siteName, id }),
+      ({ rank, traffic, urls, code, siteName, id }) => ({ rank, traffic, urls, code, siteName, id }),
     );
     return { items: items.map(withSeverity), next };
   },
@@ -86,7 +101,19 @@ async function* rowsOf({ db, scope }: ScopedContext, wanted: store.FindingFilter
     const rows = await store.listFindings(db, scope, { ...wanted, after, limit: BATCH });
     yield rows
       .map(withSeverity)
-      .map((row) => [row.siteName, row.severity, row.code, row.line, row.message, row.foundAt]);
+      .map((row) => [
+        row.siteName,
+        row.severity,
+        row.code,
+        row.line,
+        row.message,
+        row.foundAt,
+        row.count,
+        row.lines.join(' '),
+        row.urls,
+        row.traffic,
+        row.others.map(({ message }) => message).join('\n'),
+      ]);
     after = rows[BATCH - 1];
   } while (after);
 }
@@ -100,7 +127,19 @@ export const exportFindings = operation({
   handle: async (context, input) => ({
     fileName: 'findings.csv',
     content: csvOf(
-      ['site', 'severity', 'code', 'line', 'message', 'found_at'],
+      [
+        'site',
+        'severity',
+        'code',
+        'line',
+        'message',
+        'found_at',
+        'count',
+        'lines',
+        'urls',
+        'traffic',
+        'others',
+      ],
       rowsOf(context, storeFilter(input)),
     ),
   }),
@@ -109,7 +148,7 @@ export const exportFindings = operation({
 export const dismissFindings = operation({
   summary: 'Dismiss findings, or bring them back',
   description:
-    'A finding stays dismissed for as long as the problem exists. If it is fixed and returns, it is a new finding.',
+    'A finding stays dismissed unless its severity rises, it gains a quarter as many new cases, or its URLs or traffic double. If it is fixed and returns, it is a new finding.',
   role: 'editor',
   input: z.object({ ids: z.array(z.uuid()).min(1).max(BATCH), dismissed: z.boolean().default(true) }),
   output: z.object({ changed: z.int().describe('How many were actually changed.') }),

@@ -1,4 +1,4 @@
-import { replaceUrlList, schema, setDismissed } from '@robotswatch/db';
+import { listFindings, replaceUrlList, schema, setDismissed } from '@robotswatch/db';
 import { expect, it } from 'vitest';
 import {
   CLOSED,
@@ -56,17 +56,41 @@ describeWorker('the audit of a site', (rig) => {
     expect([await site.incidents(), await channel.told()]).toEqual([[], []]);
   });
 
-  it('lists every rule that blocks known URLs, and counts the lines that it does not list', async () => {
+  it('has one finding for each problem, with every case, the costliest first', async () => {
     const site = await rig.site();
     const paths = pathsIn('/news/', 300);
     const lines = paths.slice(0, 60).map((path) => `Disallow: ${path}$\nNoindex: ${path}\n`);
-    site.serve(sitemapOf(site.origin, paths), '/sitemap.xml');
-    await site.check(OPEN + lines.join(''));
-    const messages = async (wanted) =>
-      (await findings()).filter(({ code }) => code === wanted).map(({ message }) => message);
-    expect(await messages('urls-blocked')).toHaveLength(60);
-    expect(await messages('noindex')).toHaveLength(11);
-    expect(await messages('noindex')).toContainEqual(expect.stringContaining('applies to 49 more lines'));
+    site.serve(sitemapOf(site.origin, [...paths, ...pathsIn('/help/', 5)]), '/sitemap.xml');
+    await site.check(`${OPEN}${lines.join('')}Disallow: /help/\n`);
+    const found = await listFindings(rig.db, rig.workspaceId, { upToRank: 1, dismissed: false, limit: 9 });
+    const [blocked, noindex] = ['urls-blocked', 'noindex'].map((code) =>
+      found.find((row) => row.code === code),
+    );
+    expect(found.indexOf(blocked)).toBeLessThan(found.indexOf(noindex));
+    expect(blocked).toMatchObject({ count: 61, urls: 65, line: 123, others: { length: 60 } });
+    expect(blocked.message).toMatch(
+      /^`Disallow: \/help\/` .* With 60 more cases like it, 65 URLs are affected.$/,
+    );
+    expect(noindex).toMatchObject({ count: 60, lines: { length: 60, 0: 4, 1: 6 }, others: [] });
+  });
+
+  it('brings a dismissed finding back while it is materially worse', async () => {
+    const fileOf = (count) =>
+      OPEN +
+      pathsIn('/old/', count)
+        .map((path) => `Noindex: ${path}\n`)
+        .join('');
+    const site = await withSitemap(await rig.site(), fileOf(8));
+    const [{ id }] = await findings();
+    await setDismissed(rig.db, rig.workspaceId, [id], true);
+    for (const [count, dismissed] of [
+      [9, true],
+      [10, false],
+      [8, true],
+    ]) {
+      await site.check(fileOf(count));
+      expect(await findings()).toMatchObject([{ id, count, dismissed }]);
+    }
   });
 
   it('keeps a dismissal while the line moves and through an outage or a bad deploy, and forgets it after a repair', async () => {
@@ -107,7 +131,7 @@ describeWorker('the audit of a site', (rig) => {
     };
     await upload(90, 10);
     expect([await findings(), await channel.told()]).toMatchObject([
-      [{ message: expect.stringContaining('10% of your clicks') }],
+      [{ message: expect.stringContaining('10% of your clicks'), traffic: 10 }],
       [],
     ]);
     await upload(60, 40);

@@ -41,25 +41,26 @@ function matching(workspaceId: string, { code, upToRank, dismissed }: FindingFil
   )!;
 }
 
-export type FindingKey = Pick<Finding, 'rank' | 'code' | 'siteName' | 'id'>;
+export type FindingKey = Pick<Finding, 'rank' | 'traffic' | 'urls' | 'code' | 'siteName' | 'id'>;
 
-/** Worst first, then by code and site. That is the order of an index, so a page costs the same wherever it lies. */
+/** Costliest first, then by code and site. That is the order of an index, so a page costs the same wherever it lies. */
 export async function listFindings(
   db: Db,
   scope: Scope,
   { after, limit, ...filter }: FindingFilter & { after?: FindingKey; limit: number },
 ): Promise<Finding[]> {
   const { rank, code, siteName, id } = findings;
+  const order = sql`${rank}, -traffic, -urls, ${code}, ${siteName}, ${id}`;
   const following =
     after &&
-    sql`(${rank}, ${code}, ${siteName}, ${id}) > (${after.rank}::int, ${after.code}::text, ${after.siteName}::text, ${after.id}::uuid)`;
+    sql`(${order}) > (${after.rank}::int, ${-after.traffic}::float8, ${-after.urls}::int, ${after.code}::text, ${after.siteName}::text, ${after.id}::uuid)`;
   const chosen = await sitesOf(db, scope, filter);
   const onSites = chosen && inArray(findings.siteId, db.select({ id: sites.id }).from(sites).where(chosen));
   return db
     .select()
     .from(findings)
     .where(and(matching(workspaceOf(scope), filter), onSites, following))
-    .orderBy(rank, code, siteName, id)
+    .orderBy(order)
     .limit(limit);
 }
 

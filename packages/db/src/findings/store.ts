@@ -1,4 +1,4 @@
-import type { Audit } from '@robotswatch/incidents';
+import { outgrows, type Audit } from '@robotswatch/incidents';
 import { and, eq, notInArray, sql } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
@@ -9,29 +9,54 @@ import { refreshState } from '../sites/state.ts';
 /** By `rank`. */
 export const FINDING_SEVERITIES = ['critical', 'warning', 'notice'] as const;
 
-/** Replaces the findings of a site that is locked. One that stays keeps its id, its date and its dismissal. */
+/**
+ * Replaces the findings of a site that is locked. One that stays keeps its id and its date, and stays dismissed
+ * except while it has outgrown what was dismissed.
+ */
 export async function storeFindings(tx: Db, site: Site, audit: Audit, now: Date): Promise<void> {
   const { findings: found, keepsDismissed } = audit;
-  const keys = found.map(({ key }) => key);
-  const isGone = and(
-    notInArray(findings.key, keys),
-    keepsDismissed ? eq(findings.dismissed, false) : undefined,
-  );
-  await tx.delete(findings).where(and(eq(findings.siteId, site.id), isGone));
+  const own = eq(findings.siteId, site.id);
+  const codes = found.map(({ code }) => code);
+  const kept = await tx
+    .select({ code: findings.code, dismissed: findings.dismissed, as: findings.dismissedExtent })
+    .from(findings)
+    .where(own)
+    .for('update');
+  await tx
+    .delete(findings)
+    .where(
+      and(own, notInArray(findings.code, codes), keepsDismissed ? eq(findings.dismissed, false) : undefined),
+    );
   if (found.length === 0) return;
   const of = { siteId: site.id, workspaceId: site.workspaceId, siteName: site.name, foundAt: now };
+  const rows = found.map(({ severity, ...finding }) => {
+    const { extent } = finding;
+    const before = kept.find(({ code }) => code === finding.code);
+    const dismissedExtent = before?.as ?? (before?.dismissed ? extent : null);
+    return {
+      ...{ ...finding, ...of, urls: extent.urls, traffic: extent.traffic, dismissedExtent },
+      rank: FINDING_SEVERITIES.indexOf(severity),
+      dismissed: dismissedExtent !== null && !outgrows(extent, dismissedExtent),
+    };
+  });
   await tx
     .insert(findings)
-    .values(
-      found.map(({ severity, ...finding }) => ({
-        ...finding,
-        ...of,
-        rank: FINDING_SEVERITIES.indexOf(severity),
-      })),
-    )
+    .values(rows)
     .onConflictDoUpdate({
-      target: [findings.siteId, findings.key],
-      set: { line: sql`excluded.line`, message: sql`excluded.message` },
+      target: [findings.siteId, findings.code],
+      set: {
+        rank: sql`excluded.rank`,
+        line: sql`excluded.line`,
+        message: sql`excluded.message`,
+        count: sql`excluded.count`,
+        lines: sql`excluded.lines`,
+        others: sql`excluded.others`,
+        urls: sql`excluded.urls`,
+        traffic: sql`excluded.traffic`,
+        dismissed: sql`excluded.dismissed`,
+        extent: sql`excluded.extent`,
+        dismissedExtent: sql`excluded.dismissed_extent`,
+      },
     });
 }
 
@@ -44,7 +69,7 @@ export async function setDismissed(
 ): Promise<number> {
   const changed = await db
     .update(findings)
-    .set({ dismissed })
+    .set({ dismissed, dismissedExtent: dismissed ? sql`extent` : null })
     .where(
       and(eq(findings.workspaceId, workspaceId), anyOf(findings.id, ids), eq(findings.dismissed, !dismissed)),
     )

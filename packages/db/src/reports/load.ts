@@ -73,7 +73,7 @@ function recordsOf(db: Db, siteIds: string[], from: string, to: string) {
         order by id desc limit ${MOST_LISTED}`),
       findings: listOf<{ rank: number; message: string }[]>(sql`
         select rank, message from findings where site_id = sites.id and rank < 2 and not dismissed
-        order by rank, code`),
+        order by rank, traffic desc, urls desc, code`),
     })
     .from(sites)
     .innerJoin(schedule, eq(schedule.siteId, id))

@@ -2,7 +2,7 @@ import type { Cadence } from '@robotswatch/incidents';
 import { boolean, index, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
 import { workspaces } from './accounts.ts';
 import { channels } from './channels.ts';
-import { instant } from './columns.ts';
+import { bytea, instant } from './columns.ts';
 import { sites } from './sites.ts';
 
 /** Who made something, and the memberships that it ends with. */
@@ -23,6 +23,9 @@ export const reports = pgTable(
     /** With neither a site nor a tag, it covers the whole workspace. */
     siteId: uuid().references(() => sites.id, { onDelete: 'cascade' }),
     tag: text(),
+    /** By default, the name of what it covers. */
+    title: text(),
+    note: text(),
     /** Either one fixed period, or else the last whole week or month. */
     periodFrom: instant(),
     periodTo: instant(),
@@ -41,6 +44,17 @@ export const reports = pgTable(
   },
   (table) => [index().on(table.workspaceId), index().on(table.siteId), index().on(table.dueAt)],
 );
+
+/** Whose name and logo a workspace's reports bear. */
+export const brands = pgTable('brands', {
+  workspaceId: text()
+    .primaryKey()
+    .references(() => workspaces.id, { onDelete: 'cascade' }),
+  name: text(),
+  logo: bytea(),
+  /** Read from its bytes. */
+  logoInfo: jsonb().$type<{ type: string; width: number; height: number }>(),
+});
 
 /** The times in which no site was being checked, because the service was stopped or may have been offline. */
 export const gaps = pgTable('gaps', {

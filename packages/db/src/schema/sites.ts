@@ -1,8 +1,9 @@
-import type { Period, Memory } from '@robotswatch/incidents';
+import type { Extent, Period, Memory, SiteFinding } from '@robotswatch/incidents';
 import type { AiPolicy, AiStance } from '@robotswatch/robots';
 import { sql } from 'drizzle-orm';
 import {
   boolean,
+  doublePrecision,
   index,
   integer,
   jsonb,
@@ -178,21 +179,38 @@ export const findings = pgTable(
     /** These two are the site's, so that one index gives the list its order. */
     workspaceId: text().notNull(),
     siteName: text().notNull(),
-    key: text().notNull(),
     code: text().notNull(),
     /** The severity, as it sorts: 0 is critical, 1 a warning and 2 a notice. */
     rank: integer().notNull(),
     line: integer(),
     message: text().notNull(),
+    count: integer().notNull().default(1),
+    lines: integer().array().notNull().default([]),
+    others: jsonb().$type<SiteFinding['others']>().notNull().default([]),
+    urls: integer().notNull().default(0),
+    traffic: doublePrecision().notNull().default(0),
     foundAt: instant().notNull(),
     dismissed: boolean().notNull().default(false),
+    /** As it is, and as it was when it was dismissed. The next audit fills in one that is not known. */
+    extent: jsonb().$type<Extent>(),
+    dismissedExtent: jsonb().$type<Extent>(),
   },
   (table) => [
-    uniqueIndex().on(table.siteId, table.key),
+    uniqueIndex().on(table.siteId, table.code),
     index('findings_list_index').on(
       table.workspaceId,
       table.dismissed,
       table.rank,
+      table.code,
+      table.siteName,
+      table.id,
+    ),
+    index('findings_cost_index').on(
+      table.workspaceId,
+      table.dismissed,
+      table.rank,
+      sql`(-traffic)`,
+      sql`(-urls)`,
       table.code,
       table.siteName,
       table.id,

@@ -41,7 +41,7 @@ const maintenanceUntil = sql`case when sites.state = 'maintenance' then (
   (time: number): Date | null => new Date(time),
 );
 const graveFinding = sql<string | null>`case when sites.state = 'warning' then (
-  select message ${GRAVE_FINDING} order by found_at, key limit 1) end`;
+  select message ${GRAVE_FINDING} order by found_at, code limit 1) end`;
 
 async function select(db: Db, where: SQL | undefined, order: SQL[], limit: number, now: Date) {
   const rows = await db

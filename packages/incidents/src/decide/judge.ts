@@ -1,7 +1,8 @@
 import { aiPolicyBreaches, aiStanceOf, policyAccess, type AiStance } from '@robotswatch/robots';
 import { rulesOf, hasKnownRules, type Answer } from '../answer.ts';
-import { auditOf, digestOf } from '../audit/audit.ts';
+import { auditOf } from '../audit/audit.ts';
 import type { Audit } from '../audit/finding.ts';
+import { digestOf } from '../audit/grouping.ts';
 import { moveBegunAt } from '../evidence/move.ts';
 import { assess } from '../harms/assess.ts';
 import { fileOf, hasMoved, scopesOf, meetsTwin, policyScopes, sitemapLinesOf } from '../harms/context.ts';

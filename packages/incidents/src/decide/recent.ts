@@ -1,5 +1,5 @@
 // Tells a return to an earlier file from a file that is new.
-import { digestOf } from '../audit/audit.ts';
+import { digestOf } from '../audit/grouping.ts';
 import type { Assessment } from '../kinds/kind.ts';
 import type { Memory } from '../situation.ts';
 

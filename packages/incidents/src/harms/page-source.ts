@@ -227,7 +227,9 @@ function findingsOf<Of>(rule: PageRule<Of>, facts: PageFact<Of>[], context: Cont
     }
     // A whole section that could alert has an incident of its own.
     const isGrave = isLarge && !first.isDoubtful && !(rule.alertsAtFirstLook && group.isWhole);
+    const { urls, traffic } = extentOf(knownPagesIn(context), [group]);
     return {
+      ...{ urls, traffic },
       code: rule.findingCode(group),
       severity: isGrave ? 'critical' : severity,
       subject:

@@ -17,8 +17,8 @@ it('lists a refusal that was always there as such, and as a warning if the AI po
     {
       severity: 'warning',
       message: expect.stringContaining("OAI-SearchBot, which the site's AI policy allows"),
+      others: [{ message: expect.stringContaining('Googlebot. It has done so since') }],
     },
-    { severity: 'notice', message: expect.stringContaining('Googlebot. It has done so since') },
   ]);
-  for (const { message } of findings) expect(message).not.toMatch(/begun|used to/);
+  expect(JSON.stringify(findings)).not.toMatch(/begun|used to/);
 });

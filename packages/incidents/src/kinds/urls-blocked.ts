@@ -41,7 +41,8 @@ function blockedFindings(standing: Labelled[], { comparison: { current, site } }
         : [all, alike];
     const { rule } = verdict(current, own[0]!.crawlers[0]!, own[0]!.urls[0]!);
     return [...groupBy(new Set(own.flatMap(({ urls }) => urls)), sortOf)].map(([code, urls]): Found => {
-      const brings = site.traffic && trafficOf(site, urls) / site.traffic.total;
+      const traffic = site.traffic ? trafficOf(site, urls) : 0;
+      const brings = site.traffic && traffic / site.traffic.total;
       const what = {
         'assets-blocked': `${urls.length} of the home page's styles and scripts`,
         'urls-blocked': `${counted(countOf(site, urls), 'URL')} from ${urls.every((path) => site.sitemap.has(path)) ? 'the sitemap' : 'your list'}`,
@@ -50,7 +51,7 @@ function blockedFindings(standing: Labelled[], { comparison: { current, site } }
       const cost = brings ? ` That is ${percent(brings)} of your ${site.traffic!.unit}.` : '';
       const message = `${quote(rule?.text ?? subject)} blocks ${what} for ${listOf(crawlers)}${urls.length > 1 ? ', such as' : ':'} ${quote(urls[0])}.${cost}`;
       const severity = primary.length > 0 ? 'warning' : 'notice';
-      return { code, severity, subject, line: rule?.line, message };
+      return { code, severity, subject, line: rule?.line, message, urls: countOf(site, urls), traffic };
     });
   });
 }

@@ -72,7 +72,8 @@ function cutShort(agent: Directive): Finding | null {
   if (!/^\s+[a-z]/i.test(rest)) return null;
   if (name === ANY_CRAWLER) return readAs('Yandex matches it to no crawler.');
   const reached = findMajor(name)?.name ?? (/^yandex$/i.test(name) ? null : undefined);
-  if (reached === undefined) return null;
+  // Sogou's own names have spaces, and the first word is the one that is meant.
+  if (reached === undefined || reached === 'Sogou') return null;
   return readAs(
     reached === null
       ? 'Yandex matches it to none of its robots.'

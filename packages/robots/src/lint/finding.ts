@@ -45,7 +45,10 @@ export const FINDINGS = {
 
   'rule-before-agent': ['warning', 'A rule before the first User-agent line is ignored.'],
   'run-on-group': ['warning', "A group with no Allow or Disallow gets the next group's rules."],
-  'star-rules-dropped': ['notice', 'A crawler with its own group ignores the `*` rules.'],
+  'star-rules-dropped': [
+    'notice',
+    'A crawler with its own group ignores the `*` rules. A warning if Googlebot or Bingbot misses five, or all.',
+  ],
   'repeated-group': ['notice', 'Groups with the same name are merged.'],
   'rules-after-blank-line': ['notice', 'A blank line does not end a group.'],
   'site-closed': ['notice', 'Googlebot may not crawl the site, which may be intended.'],

@@ -17,6 +17,8 @@ const SEARCH = MAJOR_CRAWLERS.filter(
   ({ purpose, obeys, readsStar }) => obeys && readsStar && purpose.endsWith('search'),
 );
 const MAIN_CRAWLERS = [...DEFAULT_PRIMARY, 'YandexBot'];
+/** A group may leave out a few of the `*` rules on purpose. One that leaves out this many has been forgotten. */
+const MANY_DROPPED = 5;
 
 /** Groups that take on rules that were not meant for them, and groups that lose rules that were. */
 export function* inheritanceFindings(robots: Robots, budget: Budget): Generator<Finding> {
@@ -74,14 +76,16 @@ function* droppedStarRules(robots: Robots, budget: Budget): Generator<Finding> {
     if (!first) continue;
 
     const names = crawlers.map(({ name }) => name);
+    const isCostly =
+      accessUnder(rules) === 'open'
+        ? names.some((name) => MAIN_CRAWLERS.includes(name))
+        : more.length + 1 >= MANY_DROPPED && names.some((name) => DEFAULT_PRIMARY.includes(name));
     const which = more.length === 0 ? 'does' : `and ${more.length.toLocaleString('en-GB')} more do`;
     yield finding(
       'star-rules-dropped',
       agent,
       `A crawler follows only the group that fits it best. So ${atLine(first.directive)}, ${which} not apply to ${listOf(names, 3)}. Repeat here the \`*\` rules that should.`,
-      accessUnder(rules) === 'open' && names.some((name) => MAIN_CRAWLERS.includes(name))
-        ? 'warning'
-        : 'notice',
+      isCostly ? 'warning' : 'notice',
     );
   }
 }

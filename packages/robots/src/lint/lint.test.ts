@@ -130,6 +130,13 @@ describe('severity follows the effect', () => {
     [file('User-agent: Slurp', 'Crawl-delay: 4', 'User-agent: *', 'Disallow: /a'), '1 notice run-on-group'],
     [file(...CLOUDFLARE, 'User-agent: *', 'Disallow: /'), '10 critical cdn-conflict'],
     [forAll('Disallow: /a', 'User-agent: Yandex', 'Clean-param: ref'), '3 warning star-rules-dropped'],
+    ...[
+      ['abcd', '6 notice'],
+      ['abcde', '7 warning'],
+    ].map(([paths, expected]) => [
+      forAll(...[...paths].map((path) => `Disallow: /${path}`), 'User-agent: Googlebot', 'Disallow: /z'),
+      `${expected} star-rules-dropped`,
+    ]),
     [forAll('Disallow:', 'Disallow: /'), '3 warning dialects-differ'],
     [file('Sitemap https://example.com/map.xml'), '1 warning missing-colon'],
   ])('case %#', (robots, expected) => expect(brief(robots)).toContain(expected));

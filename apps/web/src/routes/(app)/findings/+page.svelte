@@ -29,7 +29,8 @@
 </script>
 
 <PageHeader title="Findings">
-  What is wrong with your sites today, worst first. Findings send no alert.
+  What is wrong with your sites today, worst first: by severity, then by the clicks and URLs affected.
+  Findings send no alert.
   {#if asked('site')}This is one site's: <a href={withQuery(page.url, { site: null, cursor: null })}>
       show all sites
     </a>.{/if}
