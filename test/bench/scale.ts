@@ -5,8 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { schema } from '@robotswatch/db';
 import { sql } from 'drizzle-orm';
-import { BAD_DAYS } from './bad-days.ts';
+import { accessLog } from './bad-days/access-log.ts';
+import { clockJumps, fullDisk } from './bad-days/machine.ts';
+import { blocked, hostile, importing, large, restless } from './bad-days/sites.ts';
 import { dueFrom, HARDWARE, prepare } from './service/rig.ts';
+import { stored } from './stored.ts';
 
 const INTERVAL_SECONDS = 300;
 const SAMPLE_SECONDS = 2;
@@ -141,6 +144,18 @@ const PHASES = {
       incidents: await rig.withDb((db) => db.$count(schema.incidents).then(Number)),
     };
   },
+};
+
+const BAD_DAYS = {
+  import: importing,
+  blocked,
+  large,
+  hostile,
+  clock: clockJumps,
+  disk: fullDisk,
+  restless,
+  log: accessLog,
+  stored,
 };
 
 const { embedded = false } = values;

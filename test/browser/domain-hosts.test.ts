@@ -6,7 +6,9 @@ describeDashboard("the other hosts of a site's domain", ({ api, open }) => {
   test('are added with one press, and a staging host as closed', async ({ onTestFinished }) => {
     const server = await startSite();
     onTestFinished(server.close);
-    const [shop, blog, staging] = ['', 'blog.', 'staging.'].map((name) => server.originAs(`${name}shop.localhost`));
+    const [shop, blog, staging] = ['', 'blog.', 'staging.'].map((name) =>
+      server.originAs(`${name}shop.localhost`),
+    );
     server.serve(html(`<a href="${blog}/"></a><a href="${staging}/"></a>`), '/');
     const { id } = await api('POST', '/sites', { url: shop, tags: ['shops'] });
     await api('POST', `/sites/${id}/check`);
