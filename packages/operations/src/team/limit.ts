@@ -22,7 +22,10 @@ export function grantOf(role: Role, tags: string[] | null | undefined, before: s
   if (role !== 'viewer' && tags)
     throw invalid('tags', `Only a viewer can be limited to tags. An ${role} sees every site.`);
   if (role !== 'viewer' && tags === undefined && before)
-    throw invalid('tags', `They are limited to tags, and an ${role} sees every site. Give tags as null too.`);
+    throw invalid(
+      'tags',
+      `They are limited to tags, and an ${role} sees every site. To lift the limit, give tags as null, or withdraw their invitation.`,
+    );
   return { role, tags: tags === undefined ? before : tags };
 }
 

@@ -4,6 +4,7 @@ import { targetOf } from '../channels/channel.ts';
 import { operation, type Context } from '../operation.ts';
 import { optionalPaging, pagedInMemory, pageOf } from '../paging.ts';
 import { found, invalid, Refusal } from '../refusal.ts';
+import { tagKey } from '../sites/setting-values.ts';
 import { grantOf, limitInput, limitOutput } from './limit.ts';
 import { protectFirstOwner } from './workspaces.ts';
 
@@ -15,6 +16,9 @@ const member = z.object({
   admin: z.boolean().describe("True for the installation's first owner."),
   createdAt: z.date(),
   getsMail: z.boolean().describe('Whether a channel that is on mails their address.'),
+  getsOtherMail: z
+    .boolean()
+    .describe('Whether such a channel covers more than the tags that they are limited to.'),
 });
 
 /** With null, removes the member. Returns their address. */
@@ -66,13 +70,15 @@ export const listMembers = operation({
       store.listMembers(db, workspaceId),
       store.listChannels(db, workspaceId),
     ]);
-    const mailed = new Set(
-      channels.filter(({ state }) => state === 'active').map(({ destination }) => targetOf(destination)),
-    );
-    return pagedInMemory(
-      input,
-      members.map((row) => ({ ...row, getsMail: mailed.has(row.email) })),
-    );
+    const active = channels.filter(({ state }) => state === 'active');
+    const shown = members.map((row) => {
+      const own = active.filter(({ destination }) => targetOf(destination) === row.email);
+      const limit = row.tags?.map(tagKey);
+      const isWider = ({ tags }: store.Channel): boolean =>
+        limit !== undefined && (tags.length === 0 || tags.some((tag) => !limit.includes(tagKey(tag))));
+      return { ...row, getsMail: own.length > 0, getsOtherMail: own.some(isWider) };
+    });
+    return pagedInMemory(input, shown);
   },
 });
 

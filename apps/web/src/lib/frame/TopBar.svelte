@@ -17,6 +17,7 @@
     { href: '/channels', label: 'Channels', also: ['deliveries'] },
     { href: '/settings', label: 'Settings', also: [] },
   ];
+  const sections = $derived(SECTIONS.filter(({ href }) => href !== '/channels' || !data.limitedTo));
   const MOST_WORKSPACES = 10;
   const others = $derived(data.joined.filter(({ id }) => id !== data.workspace.id));
   const first = $derived(page.url.pathname.split('/')[1] ?? '');
@@ -27,7 +28,7 @@
   <div class="bar">
     <a class="plain home" href="/"><Wordmark /></a>
     <nav aria-label="Main">
-      {#each SECTIONS as { href, label, rest = '', also } (href)}
+      {#each sections as { href, label, rest = '', also } (href)}
         <a {href} aria-current={href === `/${first}` || also.includes(first) ? 'true' : undefined}>
           <span>{label}<span class="wide-only">{rest}</span></span>
           {#if href === '/inbox' && open > 0}
@@ -37,7 +38,11 @@
       {/each}
     </nav>
     <Menu label={data.workspace.name} look="quiet">
-      <p class="small muted anywhere">{data.user.email}, {data.role}</p>
+      <p class="small muted anywhere">
+        {data.user.email}, {data.role}{data.limitedTo
+          ? ` of the sites tagged ${data.limitedTo.join(' or ')}`
+          : ''}
+      </p>
       {#each others.slice(0, MOST_WORKSPACES) as { id, title } (id)}
         <Action action="/settings/workspaces?/switch" fields={{ id }}>
           <button class="item anywhere">Switch to {title}</button>

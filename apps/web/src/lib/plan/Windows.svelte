@@ -14,7 +14,8 @@
   {/snippet}
   <p class="muted">
     During a window, alerts are held and downtime does not count in reports. Whatever is still wrong at its
-    end is sent then. For many sites, <a href="/settings/maintenance">book one for a tag</a>.
+    end is sent then.
+    {#if mayEdit}For many sites, <a href="/settings/maintenance">book one for a tag</a>.{/if}
   </p>
   {#each windows as { words, tag, from, until } (`${tag} ${words}`)}
     <div class="row">
@@ -22,7 +23,9 @@
         <p>{words}</p>
         <p class="small muted"><WindowTimes {from} {until} />, your time</p>
       </div>
-      {#if tag}
+      {#if tag && !mayEdit}
+        <span class="small muted anywhere">For the tag {tag}</span>
+      {:else if tag}
         <a class="small anywhere" href="/settings/maintenance">For the tag {tag}</a>
       {:else if mayEdit}
         <Action action="/?/edit" fields={{ ids: [site.id], removeWindows: words }} done="Removed the window.">

@@ -62,13 +62,14 @@ function describeSuccess({ operation: { output }, format, status }: Route): obje
 export function openApiDocument(publicUrl: string): object {
   const paths: Record<string, Record<string, object>> = {};
   for (const route of ROUTES) {
-    const { summary, description, role } = route.operation;
+    const { summary, description, role, scoped = false } = route.operation;
     (paths[route.path] ??= {})[route.method.toLowerCase()] = {
       operationId: route.operationId ?? route.name,
       tags: [route.tag],
       summary,
       description: [description, route.note].filter(Boolean).join(' ') || undefined,
       'x-least-role': role,
+      'x-open-to-limited-viewers': scoped,
       ...describeRequest(route),
       responses: { ...describeSuccess(route), default: { $ref: '#/components/responses/Problem' } },
     };

@@ -72,7 +72,9 @@
     <Empty title="No {data.state} {severity} incidents">
       {WHEN_EMPTY[data.state]}
       {#snippet actions()}
-        {#if data.state === 'open'}<a class="button" href="/channels">Choose where alerts go</a>{/if}
+        {#if data.state === 'open' && data.mayEdit}<a class="button" href="/channels">
+            Choose where alerts go
+          </a>{/if}
       {/snippet}
     </Empty>
   {/if}

@@ -14,9 +14,11 @@
     account: 'Account',
     backup: 'Backup',
   };
+  const OWN = ['workspaces', 'keys', 'account'];
   const tabs = $derived(
     Object.entries(LABELS)
       .filter(([name]) => name !== 'backup' || data.user.admin)
+      .filter(([name]) => !data.limitedTo || OWN.includes(name))
       .map(([name, label]) => ({
         href: `/settings/${name}`,
         label,

@@ -49,31 +49,31 @@
     <header><h2>What happened</h2></header>
     <Log entries={data.log.items} />
   </section>
-  <section class="card flush">
-    <header><h2>Who was notified</h2></header>
-    <ul class="rows">
-      {#each deliveries as { id, event, channel, address, state, error, createdAt }, place (place)}
-        <li class="row spread">
-          <a class="anywhere" href="/deliveries/{id}">{EVENTS[event]} to {address ?? channel}</a>
-          <span class="small muted">
-            <DeliveryState {state} {error} />
-            <Time at={createdAt} format="full" />
-          </span>
-          {#if error && state !== 'sent'}<p class="error small muted anywhere">{error}</p>{/if}
-        </li>
-      {:else}
-        <li class="muted">
-          Nobody yet. The site may be snoozed, or no <a href="/channels">channel</a> covers its tags and severity.
-        </li>
-      {/each}
-      {#if deliveries.length === data.limits.deliveriesPerIncident}
-        <li class="muted">
-          These are the latest {deliveries.length}.
-          <a href="/deliveries?incident={data.incident.id}">See them all</a>
-        </li>
-      {/if}
-    </ul>
-  </section>
+  {#if !data.limitedTo}<section class="card flush">
+      <header><h2>Who was notified</h2></header>
+      <ul class="rows">
+        {#each deliveries as { id, event, channel, address, state, error, createdAt }, place (place)}
+          <li class="row spread">
+            <a class="anywhere" href="/deliveries/{id}">{EVENTS[event]} to {address ?? channel}</a>
+            <span class="small muted">
+              <DeliveryState {state} {error} />
+              <Time at={createdAt} format="full" />
+            </span>
+            {#if error && state !== 'sent'}<p class="error small muted anywhere">{error}</p>{/if}
+          </li>
+        {:else}
+          <li class="muted">
+            Nobody yet. The site may be snoozed, or no <a href="/channels">channel</a> covers its tags and severity.
+          </li>
+        {/each}
+        {#if deliveries.length === data.limits.deliveriesPerIncident}
+          <li class="muted">
+            These are the latest {deliveries.length}.
+            <a href="/deliveries?incident={data.incident.id}">See them all</a>
+          </li>
+        {/if}
+      </ul>
+    </section>{/if}
 </div>
 <Pager next={data.log.next} />
 

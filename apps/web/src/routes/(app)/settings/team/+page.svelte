@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { counted } from '@robotswatch/robots';
+  import { counted, listOf } from '@robotswatch/robots';
   import { enhanced } from '$lib/ui/enhanced.ts';
   import { lastSecret } from '$lib/account/last-secret.svelte.ts';
   import Refused from '$lib/account/Refused.svelte';
-  import { ROLE_WORDS } from '$lib/account/roles.ts';
+  import { TEAM_ROLES } from '$lib/account/roles.ts';
   import RowAction from '$lib/account/RowAction.svelte';
   import ShownOnce from '$lib/account/ShownOnce.svelte';
   import Field from '$lib/ui/Field.svelte';
@@ -20,7 +20,19 @@
     () => (invited?.link ? invited : null),
     (invitation) => data.invitations?.items.some(({ id }) => id === invitation.id) ?? false,
   );
+  const inUse = $derived(new Set(data.tags.map((tag) => tag.toLowerCase())));
+  let invitedAs = $state('editor');
 </script>
+
+{#snippet unused(tags: string[] | null)}
+  {const missing = $derived(tags?.filter((tag) => !inUse.has(tag.toLowerCase())) ?? [])}
+  {#if missing.length > 0}
+    <p class="small toned tone-warning anywhere">
+      No site has the {missing.length > 1 ? 'tags' : 'tag'}
+      {listOf(missing)}.
+    </p>
+  {/if}
+{/snippet}
 
 <Refused {form} />
 {#if unmailed.current?.link}
@@ -49,13 +61,20 @@
 <section class="card flush">
   <header><h2>Members</h2></header>
   <ul class="rows">
-    {#each data.members.items as { id, email, role, admin, getsMail } (id)}
+    {#each data.members.items as member (member.id)}
+      {const { id, email, role, tags, admin, getsMail, getsOtherMail } = $derived(member)}
       <li class="row">
-        <span class="grow anywhere">
+        <div class="grow anywhere">
           {email}
           {#if id === data.user.id}<span class="muted">(you)</span>{/if}
           {#if getsMail}<span class="small muted">· has a mail channel</span>{/if}
-        </span>
+          {@render unused(tags)}
+          {#if getsOtherMail}
+            <p class="small toned tone-warning">
+              Their <a href="/channels">mail channel</a> covers other sites too. Give it the same tags.
+            </p>
+          {/if}
+        </div>
         {#if owner && (!admin || data.user.admin)}
           {#if id !== data.user.id}
             <RowAction
@@ -68,9 +87,9 @@
                 : ''}"
             />
           {/if}
-          <MemberRole {id} {email} {role} own={id === data.user.id} />
+          <MemberRole {member} own={id === data.user.id} />
         {:else}
-          <span class="tag">{role}</span>
+          <span class="tag anywhere">{tags ? `client: ${tags.join(', ')}` : role}</span>
         {/if}
       </li>
     {/each}
@@ -82,16 +101,17 @@
   <section class="card flush">
     <header><h2>Invitations</h2></header>
     <ul class="rows">
-      {#each data.invitations.items as { id, email, role, expiresAt } (id)}
+      {#each data.invitations.items as { id, email, role, tags, expiresAt } (id)}
         <li class="row">
           <div class="grow">
             <p class="anywhere">{email}</p>
-            <p class="small muted">
-              Invited as {role}. The link {expiresAt < new Date() ? 'ran' : 'runs'} out on <Time
-                at={expiresAt}
-                format="date"
-              />.
+            <p class="small muted anywhere">
+              Invited as {tags ? `client, for the sites tagged ${tags.join(' or ')}` : role}. The link {expiresAt <
+              new Date()
+                ? 'ran'
+                : 'runs'} out on <Time at={expiresAt} format="date" />.
             </p>
+            {@render unused(tags)}
           </div>
           <RowAction action="?/withdraw" {id} label="Withdraw" of="the invitation to {email}" />
         </li>
@@ -102,19 +122,42 @@
 {#if data.invitations}<Pager next={data.invitations.next} name="invitations" />{/if}
 
 {#if owner}
-  <form method="POST" action="?/invite" class="card stack" {@attach enhanced()}>
+  <form
+    method="POST"
+    action="?/invite"
+    class="card stack"
+    onreset={() => (invitedAs = 'editor')}
+    {@attach enhanced()}
+  >
     <h2 class="anywhere">Invite somebody to {data.workspace.name}</h2>
     <Field label="Mail address" hint="To get alerts, nobody needs an account: add an email channel instead.">
       <input name="email" type="email" autocomplete="off" required />
     </Field>
     <fieldset class="stack tight">
       <legend>Role</legend>
-      {#each Object.entries(ROLE_WORDS) as [role, words] (role)}
+      {#each Object.entries(TEAM_ROLES) as [role, words] (role)}
         <label class="choice">
-          <input type="radio" name="role" value={role} defaultChecked={role === 'editor'} />{words}
+          <input
+            type="radio"
+            name="role"
+            value={role}
+            defaultChecked={role === 'editor'}
+            onchange={() => (invitedAs = role)}
+          />{words}
         </label>
       {/each}
     </fieldset>
+    {#if invitedAs === 'client'}
+      <Field
+        label="Tags"
+        hint="Separated by commas. They see the sites with one of these, and nothing of other sites, tags, people or channels."
+      >
+        <input name="tags" list="tags" autocomplete="off" required />
+      </Field>
+    {/if}
+    <datalist id="tags">
+      {#each data.tags as tag (tag)}<option value={tag}></option>{/each}
+    </datalist>
     <p><button class="primary">Invite</button></p>
   </form>
 {:else}

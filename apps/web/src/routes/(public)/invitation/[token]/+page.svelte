@@ -9,7 +9,11 @@
   let { data, form }: PageProps = $props();
 </script>
 
-<PageHeader title="Join {data.workspaceName}">You are invited with the role {data.role}.</PageHeader>
+<PageHeader title="Join {data.workspaceName}">
+  You are invited {data.tags
+    ? `to view the sites tagged ${data.tags.join(' or ')}`
+    : `with the role ${data.role}`}.
+</PageHeader>
 <form method="POST" class="stack" {@attach enhanced()}>
   <Refused {form} />
   <Field label="Mail address"><input value={data.email} autocomplete="username" readonly /></Field>
