@@ -95,6 +95,32 @@ describeInBrowser('accounts, channels and import', () => {
     await shows(page, 'Paste a list');
   });
 
+  test('a client is invited with tags, which the owner sees and changes', async () => {
+    const email = 'client@example.com';
+    await service.api('POST', '/channels', { type: 'email', address: email });
+    const owner = await ownerAt('/settings/team');
+    await owner.getByLabel('Mail address').fill(email);
+    await owner.getByLabel(/^Client/).check();
+    await owner.getByLabel('Tags', { exact: true }).fill('acme, acne');
+    await press(owner, 'Invite');
+    await shows(owner, 'for the sites tagged acme or acne');
+    await shows(owner, 'No site has the tags acme and acne');
+
+    const page = await openPage(browser, service.url, PHONE);
+    await visit(page, await mailedLink('invitation'));
+    await page.getByLabel('Password').fill('a first passphrase');
+    await press(page, 'Join');
+    await shows(page, 'No sites yet');
+    expect(await page.getByRole('link', { name: 'Channels' }).count()).toBe(0);
+
+    await visit(owner, '/settings/team');
+    await shows(owner, 'covers other sites too');
+    await owner.getByLabel(`Tags of ${email}`).fill('acme');
+    await press(owner, 'Save');
+    await shows(owner, 'No site has the tag acme.');
+    await expectUsable(owner);
+  });
+
   test('a key is shown once and works until it is revoked, also under the name localhost', async () => {
     const page = await ownerAt('/settings/keys', service.url.replace('127.0.0.1', 'localhost'));
     await page.getByLabel('Name').fill(MARKUP);

@@ -38,8 +38,8 @@ export async function signedIn(url, credentials) {
 }
 
 /** Invites a new user, on a service with no SMTP server, and signs them in. */
-export async function addMember(url, inviter, email, role) {
-  const { link } = await inviter.api('POST', '/invitations', { email, role });
+export async function addMember(url, inviter, email, role, tags) {
+  const { link } = await inviter.api('POST', '/invitations', { email, role, tags });
   const credentials = { email, password: `the password of ${email}` };
   const person = visitor(url);
   await person.post(link, credentials);

@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { until } from '../support/process.ts';
 import { apiClient, OWNER, startService } from '../support/service.ts';
 import { CLOSED, startSite } from '../support/site.ts';
 import { addMember, addOutsider, signedIn, visitor } from '../support/visitor.ts';
+import { HUSH, saidBy, startAgency, timeless } from './agency.fixture.ts';
 import { builtRoutes, documentedOperations, filled } from './routes.fixture.ts';
 
 /** In everything of the first workspace's that has a name. */
@@ -95,8 +97,9 @@ async function contents() {
   return { keys, lists: await Promise.all(lists.map((list) => read(`/${list}`))) };
 }
 
-/** With valid input that points at the first workspace, so that only access can refuse it. */
-function call(person, { method, path, body, query }) {
+/** With valid input that points at the first workspace, so that only access can refuse it. `aim` points it elsewhere. */
+function call(person, { method, path, body, query }, aim = {}) {
+  const { at = ids, given = {}, optional = ['site', 'channel', 'ids', 'addTags'] } = aim;
   const ownValues = {
     '/sites/{id}/url-history': { url: '/' },
     '/sites/{id}/inspect': { url: '/' },
@@ -106,10 +109,11 @@ function call(person, { method, path, body, query }) {
   const pick = (names, required = []) =>
     Object.fromEntries(
       names
-        .filter((name) => required.includes(name) || ['site', 'channel', 'ids', 'addTags'].includes(name))
+        .filter((name) => required.includes(name) || optional.includes(name))
         .map((name) => [
           name,
           ownValues[path]?.[name] ??
+            given[name] ??
             values[name] ??
             expect.fail(`Give the walk a value for ${name}, in ${path}.`),
         ]),
@@ -123,7 +127,7 @@ function call(person, { method, path, body, query }) {
   );
   return person.request(
     method,
-    `${filled(path, ids)}?${search}`,
+    `${filled(path, at)}?${search}`,
     body && pick(Object.keys(body.properties), body.required),
   );
 }
@@ -249,6 +253,137 @@ describe('the owner of another workspace', () => {
 
   test('cannot take the backup', async () => {
     expect((await outsider.request('GET', '/backup')).status).toBe(403);
+  });
+});
+
+describe('a viewer who is limited to tags', () => {
+  const LEAVING = ['POST /workspace/leave', '/settings/workspaces?/leave'];
+  let server, agency, client, key, walked;
+
+  /** The ways to point a request at things: by a site's id, by a tag, by a search, and at all there is. */
+  const aimsAt = (at, word) => [
+    { at, given: { site: at.sites, ids: [at.sites] }, optional: ['site', 'ids'] },
+    ...['tag', 'search'].map((name) => ({
+      at,
+      given: { [name]: word, ids: [at.sites], matching: { [name]: word } },
+      optional: [name, 'matching'],
+    })),
+    { at, given: { ids: [at.sites], matching: {} }, optional: ['matching'] },
+  ];
+
+  /** An answer may repeat what the request itself named. */
+  function expectNoSecret(said, label, named = '') {
+    expect.soft(parseInt(said), label).toBeLessThan(500);
+    for (const secret of agency.secrets.filter((each) => !named.includes(each))) {
+      const place = said.toLowerCase().indexOf(secret.toLowerCase());
+      expect.soft(place < 0 ? '' : said.slice(Math.max(0, place - 150), place + 50), label).toBe('');
+    }
+  }
+
+  async function answersTo(person, aims, some = walked) {
+    const answers = {};
+    for (const operation of some)
+      for (const [place, aim] of aims.entries())
+        answers[`${operation.name}, aim ${place}`] = timeless(
+          await saidBy(await call(person, operation, aim)),
+        );
+    return answers;
+  }
+
+  const ownAims = () => agency.own.flatMap((at) => aimsAt(at, 'acme'));
+  /** Those that give the same answer twice. */
+  const repeatable = () =>
+    walked.filter(({ path, scoped }) => scoped && !/^\/(keys|me\/password)/.test(path));
+
+  beforeAll(async () => {
+    server = await startSite();
+    agency = await startAgency(service, server);
+    client = agency.client;
+    key = apiClient(service.url, (await client.api('POST', '/keys', { name: 'Own' })).key);
+    walked = operations.filter(({ name }) => !LEAVING.includes(name));
+  });
+  afterAll(() => server?.close());
+
+  test('reads their own sites through every scoped operation, and is refused the rest', async () => {
+    const [aim] = ownAims();
+    for (const operation of walked) {
+      const { name, method, scoped } = operation;
+      if (!scoped || method === 'GET')
+        expect.soft((await call(client, operation, aim)).status, name).toBe(scoped ? 200 : 403);
+    }
+    const { items } = await client.api('GET', '/sites');
+    expect(items.map(({ name, tags }) => `${name.split('.')[0]} ${tags}`).sort()).toEqual([
+      'blog ACME',
+      'new-shop Acme',
+      'shop Acme',
+    ]);
+  });
+
+  test('is told no secret by any operation, in a session or with a key', async () => {
+    for (const answers of [await answersTo(client, ownAims()), await answersTo(key, ownAims(), repeatable())])
+      for (const [label, said] of Object.entries(answers)) expectNoSecret(said, label);
+  });
+
+  test('cannot tell what is hidden from what does not exist', async () => {
+    const { other } = agency;
+    const hidden = Object.keys(other).filter((noun) => agency.secrets.includes(other[noun]));
+    const absent = { ...other, ...Object.fromEntries(hidden.map((noun) => [noun, randomUUID()])) };
+    const some = walked.filter(({ name }) => !['POST /keys', 'GET /keys', 'PUT /me/password'].includes(name));
+    const answers = JSON.stringify(await answersTo(client, aimsAt(absent, 'unheard-of'), some));
+    expect(await answersTo(client, aimsAt(other, HUSH), some)).toEqual(
+      JSON.parse(answers.replaceAll('unheard-of', HUSH).replaceAll(absent.sites, other.sites)),
+    );
+  });
+
+  test('is told no secret by any page or form', { timeout: 600_000 }, async () => {
+    for (const at of [...agency.own, agency.other])
+      for (const { id } of pages)
+        for (const query of ['from=1&to=2', '', `site=${at.sites}`]) {
+          const path = `${filled(id, at)}?${query}`;
+          expectNoSecret(await saidBy(await client.send(path)), path, path);
+        }
+    for (const at of [agency.own[0], agency.other])
+      for (const { id, actions } of routes.filter(({ id }) => !OPEN_ROUTES.includes(id)))
+        for (const action of actions) {
+          const form = filled(id, at) + (action === 'default' ? '' : `?/${action}`);
+          if (LEAVING.includes(form)) continue;
+          const response = await client.post(form, {
+            ...values,
+            id: at.sites,
+            ids: at.sites,
+            site: at.sites,
+          });
+          if (!VIEWERS_FORMS.includes(form)) expect.soft([403, 404], form).toContain(response.status);
+          expectNoSecret(await saidBy(response), form, form + at.sites);
+        }
+  });
+
+  test('is offered no link or form that is refused', { timeout: 600_000 }, async () => {
+    // One address of each shape, with the page that it was found on.
+    const found = new Map([['/', ['/', 'the start']]]);
+    for (const [path, source] of found.values()) {
+      const response = await client.send(path, { redirect: 'follow' });
+      expect.soft(response.status, `${path} on ${source}`).toBe(200);
+      const said = await saidBy(response);
+      expectNoSecret(said, path);
+      const targets = (pattern) =>
+        [...said.matchAll(pattern)].map(
+          ([, target]) => new URL(target.replaceAll('&amp;', '&'), response.url),
+        );
+      for (const { origin, pathname, search, searchParams } of targets(/<a [^>]*?href="([^"]*)"/g)) {
+        const shape = pathname + ([...searchParams.keys()].at(-1) ?? '');
+        if (origin === service.url && !found.has(shape)) found.set(shape, [pathname + search, path]);
+      }
+      for (const { pathname, search } of targets(/<form method="POST"[^>]*? action="([^"]*)"/g))
+        expect.soft([...VIEWERS_FORMS, '/sign-out'], path).toContain(pathname + search);
+    }
+    expect([...found.keys()]).toContain(`/incidents/${agency.own[0].incidents}`);
+  });
+
+  test('gets the same answers whether or not there are other sites', async () => {
+    const answers = await answersTo(client, ownAims(), repeatable());
+    await agency.removeOthers();
+    expect(await answersTo(client, ownAims(), repeatable())).toEqual(answers);
   });
 });
 

@@ -22,6 +22,7 @@ export async function documentedOperations(url) {
       method: method.toUpperCase(),
       path,
       role: operation['x-least-role'],
+      scoped: operation['x-open-to-limited-viewers'],
       body: operation.requestBody?.content['application/json']?.schema,
       query: operation.parameters.filter((parameter) => parameter.in === 'query'),
     })),

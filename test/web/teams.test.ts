@@ -25,6 +25,80 @@ describe('with no SMTP server', () => {
     expect([await join(kept), await join(kept), await join(withdrawn)]).toEqual([303, 404, 404]);
   });
 
+  describe('a limit to tags', () => {
+    const client = (name, tags) => addMember(service.url, service, `${name}@example.com`, 'viewer', tags);
+    const edit = async ({ id }, body) => (await service.request('PATCH', `/members/${id}`, body)).status;
+    const seenBy = async ({ api }) => (await api('GET', '/sites')).items.map(({ tags }) => `${tags}`).sort();
+    let server, sites;
+
+    beforeAll(async () => {
+      server = await startSite();
+      const add = (tag, n) =>
+        service.api('POST', '/sites', { url: server.originAs(`site${n}.localhost`), tags: [tag] });
+      sites = await Promise.all(['Ärzte', 'bakers', 'cooks'].map(add));
+    });
+    afterAll(async () => {
+      await service.api('POST', '/sites/remove', { ids: sites.map(({ id }) => id) });
+      await server.close();
+    });
+
+    test('holds at once for sessions and for keys made before it, in any letter case', async () => {
+      const person = await member('limited-later', 'editor');
+      const key = await keyOf(person);
+      const { url } = await person.api('POST', '/reports', {});
+      const seen = () => Promise.all([person, key].map(seenBy));
+      await edit(person, { role: 'viewer', tags: [' äRZTE ', 'bakers'] });
+      expect(await seen()).toEqual(Array(2).fill(['bakers', 'Ärzte']));
+      expect((await fetch(url)).status, 'The link to the report that they shared').toBe(404);
+      await edit(person, { tags: ['on no site'] });
+      expect(await seen()).toEqual([[], []]);
+      await edit(person, { tags: null });
+      expect(await seen()).toEqual(Array(2).fill(['bakers', 'cooks', 'Ärzte']));
+    });
+
+    test('is not widened by an empty list, a role or a form', async () => {
+      const person = await client('kept-limited', ['cooks']);
+      const owner = await signedIn(service.url, OWNER);
+      for (const body of [
+        {},
+        { tags: [] },
+        { tags: [' '] },
+        { role: 'editor' },
+        { role: 'owner', tags: ['cooks'] },
+      ])
+        expect(await edit(person, body), JSON.stringify(body)).toBe(400);
+      expect(await edit(person, { role: 'viewer' })).toBe(204);
+      const form = { id: person.id, role: 'client', tags: ' , ' };
+      expect((await owner.post('/settings/team?/role', form)).status).toBe(400);
+      expect(await seenBy(person)).toEqual(['cooks']);
+      expect(await edit(person, { role: 'editor', tags: null })).toBe(204);
+      expect(await edit(person, { tags: ['cooks'] })).toBe(400);
+    });
+
+    test('is kept when an invitation is sent again, also to somebody with an account', async () => {
+      const person = await addOutsider(service.url, service, 'twice@example.com');
+      const invite = (more) =>
+        service.request('POST', '/invitations', { email: 'Twice@example.com', ...more });
+      await invite({ role: 'viewer', tags: ['bakers'] });
+      expect((await invite({ role: 'editor' })).status).toBe(400);
+      await person.post((await (await invite({ role: 'viewer' })).json()).link);
+      expect(await seenBy(person)).toEqual(['bakers']);
+    });
+
+    test("leaves a link to another site leading nowhere, and a namesake's owner unnamed", async () => {
+      const person = await addOutsider(service.url, service, 'linked@example.com');
+      const home = await person.api('PATCH', '/workspace', { name: 'Main' });
+      const invitation = { email: person.credentials.email, role: 'viewer', tags: ['bakers'] };
+      await person.post((await service.api('POST', '/invitations', invitation)).link);
+      await person.api('POST', `/workspaces/${home.id}/switch`);
+      expect((await person.api('GET', '/workspaces')).items[1].title).toBe('Main (bakers)');
+      expect((await person.send(`/sites/${sites[2].id}`)).status).toBe(404);
+      expect((await person.api('GET', '/me')).workspace.id).toBe(home.id);
+      expect((await person.send(`/sites/${sites[1].id}`)).status).toBe(200);
+      expect((await person.request('POST', '/workspace/leave')).status).toBe(204);
+    });
+  });
+
   test("inviting another workspace's user gives no way into their account", async () => {
     const outsider = await addOutsider(service.url, service, 'inviter@example.com');
     const { link } = await outsider.api('POST', '/invitations', { email: OWNER.email, role: 'viewer' });
