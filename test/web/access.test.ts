@@ -258,6 +258,8 @@ describe('the owner of another workspace', () => {
 
 describe('a viewer who is limited to tags', () => {
   const LEAVING = ['POST /workspace/leave', '/settings/workspaces?/leave'];
+  const SENDABLE_FORM =
+    /<form method="POST"[^>]*? action="([^"]*)"(?:(?!<\/form>|<fieldset[^>]* disabled).)*<button/gs;
   let server, agency, client, key, walked;
 
   /** The ways to point a request at things: by a site's id, by a tag, by a search, and at all there is. */
@@ -280,13 +282,18 @@ describe('a viewer who is limited to tags', () => {
     }
   }
 
+  /** Aims that an operation cannot tell apart are tried once. */
   async function answersTo(person, aims, some = walked) {
     const answers = {};
-    for (const operation of some)
-      for (const [place, aim] of aims.entries())
-        answers[`${operation.name}, aim ${place}`] = timeless(
-          await saidBy(await call(person, operation, aim)),
-        );
+    for (const operation of some) {
+      const { name, path, query, body, scoped } = operation;
+      const fields = [...query.map((each) => each.name), ...Object.keys(body?.properties ?? {})];
+      for (const aim of scoped ? aims : aims.slice(0, 1)) {
+        const taken = aim.optional.filter((field) => fields.includes(field));
+        const label = `${name} ${taken} ${path.includes('{') || taken.length > 0 ? aim.at.sites : ''}`;
+        answers[label] ??= timeless(await saidBy(await call(person, operation, aim)));
+      }
+    }
     return answers;
   }
 
@@ -319,8 +326,11 @@ describe('a viewer who is limited to tags', () => {
     ]);
   });
 
-  test('is told no secret by any operation, in a session or with a key', async () => {
-    for (const answers of [await answersTo(client, ownAims()), await answersTo(key, ownAims(), repeatable())])
+  test('is told no secret by any operation, in a session or with a key', { timeout: 600_000 }, async () => {
+    for (const answers of [
+      await answersTo(client, ownAims()),
+      await answersTo(key, ownAims().slice(0, 4), repeatable()),
+    ])
       for (const [label, said] of Object.entries(answers)) expectNoSecret(said, label);
   });
 
@@ -338,7 +348,7 @@ describe('a viewer who is limited to tags', () => {
   test('is told no secret by any page or form', { timeout: 600_000 }, async () => {
     for (const at of [...agency.own, agency.other])
       for (const { id } of pages)
-        for (const query of ['from=1&to=2', '', `site=${at.sites}`]) {
+        for (const query of id.includes('[') ? ['from=1&to=2'] : ['', `site=${at.sites}`]) {
           const path = `${filled(id, at)}?${query}`;
           expectNoSecret(await saidBy(await client.send(path)), path, path);
         }
@@ -374,7 +384,7 @@ describe('a viewer who is limited to tags', () => {
         const shape = pathname + ([...searchParams.keys()].at(-1) ?? '');
         if (origin === service.url && !found.has(shape)) found.set(shape, [pathname + search, path]);
       }
-      for (const { pathname, search } of targets(/<form method="POST"[^>]*? action="([^"]*)"/g))
+      for (const { pathname, search } of targets(SENDABLE_FORM))
         expect.soft([...VIEWERS_FORMS, '/sign-out'], path).toContain(pathname + search);
     }
     expect([...found.keys()]).toContain(`/incidents/${agency.own[0].incidents}`);

@@ -91,4 +91,7 @@ export async function saidBy(response) {
 
 /** Without what changes as time passes. */
 export const timeless = (text) =>
-  text.replace(/\d{4}-\d\d-\d\d[T ][\d:.]+Z?/g, 'TIME').replace(/(seconds|share)":[\d.e-]+/gi, '$1');
+  text
+    .replace(/\d{4}-\d\d-\d\d[T ][\d:.]+Z?/g, 'TIME')
+    .replace(/(seconds|share)":[\d.e-]+/gi, '$1')
+    .replace(/less than a minute|\d+ minutes?|,\d(\.\d+)?(?=,\d+,TIME)/g, 'DURATION');
