@@ -27,7 +27,7 @@ const PAGES = [
   { name: 'Findings, one site matches', path: () => `/findings?search=${ONE_NAME}`, shows: 'Dismiss' },
   { name: 'Findings, a tag', path: () => '/findings?tag=client-3', shows: 'Dismiss' },
   { name: 'AI crawlers', path: () => '/ai', shows: 'Mostly blocked' },
-  { name: 'Timeline', path: (siteId) => `/sites/${siteId}`, shows: 'Access over time' },
+  { name: 'Timeline', path: (siteId) => `/sites/${siteId}/versions`, shows: 'Access over time' },
 ];
 
 async function signIn(url) {

@@ -35,14 +35,15 @@ describeInBrowser('on the first day, on a phone', () => {
       expect([await overflow(page), await axeViolations(page)], page.url()).toEqual([0, []]);
     await signIn(page);
 
-    await page.getByRole('link', { name: '1 finding' }).click();
     await sees(page, 'Noindex does nothing');
+    await page.getByRole('link', { name: 'See its pages' }).click();
+    await page.getByRole('link', { name: 'History', exact: true }).click();
     await press(page, 'Import its past');
     await sees(page, '3 versions from the Wayback Machine');
     await sees(page.getByRole('list', { name: 'Versions' }), 'first captured');
     await expectSound();
 
-    await page.getByRole('link', { name: 'Known URLs', exact: true }).click();
+    await page.getByRole('link', { name: 'Pages', exact: true }).click();
     const choose = (text) =>
       page
         .getByLabel('Choose a file')
@@ -60,6 +61,7 @@ describeInBrowser('on the first day, on a phone', () => {
     await sees(page, 'Your list has 2 URLs, with 1,000 clicks');
 
     await page.getByRole('link', { name: 'History', exact: true }).click();
+    await page.getByRole('link', { name: 'What was blocked' }).click();
     await page.getByLabel('From (UTC)').fill('2024-03-01');
     await page.getByLabel('To', { exact: true }).fill('2024-03-31');
     await press(page, 'Show');
@@ -75,7 +77,7 @@ describeInBrowser('on the first day, on a phone', () => {
     await sees(page, 'First captured by the Wayback Machine');
     expect(await page.locator('ins').allInnerTexts()).toEqual(['Disallow: /products/']);
 
-    await page.getByRole('link', { name: 'File', exact: true }).click();
+    await page.getByRole('link', { name: 'robots.txt', exact: true }).click();
     await page.getByLabel('As it stood').fill('2024-03-03');
     await press(page, 'Show');
     await sees(page, 'Version -2');

@@ -68,11 +68,12 @@ describeDashboard('access logs in the dashboard', ({ api, watch, open }) => {
         `Googlebot fetched the blocking file at ${clock(blocked)} on .*, and the repaired one at ${clock(repaired)}`,
       ),
     );
-    await visit(page, site.path);
+    await visit(page, `${site.path}/versions`);
     await sees(
       page.getByRole('list', { name: 'Versions' }),
       new RegExp(`First fetched by Googlebot .*${clock(blocked)}`),
     );
+    await visit(page, `${site.path}#watched`);
     await sees(page.locator('#watched'), 'They do not arrive regularly');
     await expectSound();
     await visit(page, `${site.path}/versions/2`);
@@ -84,12 +85,12 @@ describeDashboard('access logs in the dashboard', ({ api, watch, open }) => {
 
     // GPTBot has not come since it was blocked, and then comes only for the file.
     await visit(page, '/ai');
-    await page.getByTitle(/GPTBot: closed. Blocked, too soon to tell/).waitFor();
+    await page.getByTitle(/GPTBot: Closed. Blocked, too soon to tell/).waitFor();
     await visit(page, `${site.path}/crawlers`);
     await send(page, { 'later.log': logLine(GPTBOT, repaired, '/robots.txt') });
     await sees(page, '1 new, 1 verified');
     await visit(page, '/ai');
-    await page.getByTitle(/GPTBot: closed. Blocked and obeying/).waitFor();
+    await page.getByTitle(/GPTBot: Closed. Blocked and obeying/).waitFor();
     await expectSound();
     expect(String(await downloaded(page, 'Export all sites as CSV'))).toContain(
       '"uploaded","","","GPTBot",""',

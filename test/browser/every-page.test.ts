@@ -21,6 +21,21 @@ const HOSTILE = {
   ].join('\n'),
 };
 
+const boxesOf = (elements) =>
+  elements.evaluateAll((all) =>
+    all.map((each) => ({ text: each.textContent, ...each.getBoundingClientRect().toJSON() })),
+  );
+
+/** What is too small for a finger, or off the screen, in the top bar and among a site's tabs. */
+async function hardToTap(page) {
+  const targets = page.getByRole('banner').or(page.getByRole('navigation', { name: 'This site' }));
+  const boxes = await boxesOf(targets.locator('a, summary').filter({ visible: true }));
+  expect(boxes.length).toBeGreaterThan(2);
+  return boxes.filter(
+    ({ width, height, right }) => Math.min(width, height) < 44 || right > PHONE.viewport.width,
+  );
+}
+
 function everyPage({ api, watch, open }) {
   /** A site with markup or long words wherever it can put them, and the addresses of its pages. */
   async function hostileSite() {
@@ -33,6 +48,7 @@ function everyPage({ api, watch, open }) {
     const { items } = await api('GET', `/incidents?site=${site.id}`);
     const own = [
       '',
+      '/versions',
       '/versions/1',
       '/versions/2',
       '/versions/3',
@@ -51,11 +67,16 @@ function everyPage({ api, watch, open }) {
     ];
     return [
       '/',
+      '/?search=127',
       '/inbox',
       '/ai',
       '/findings',
       '/reports',
+      '/import',
       '/import/urls',
+      '/channels',
+      '/deliveries',
+      '/settings/account',
       ...items.map(({ id }) => `/incidents/${id}`),
       ...own.map((path) => site.path + path),
     ];
@@ -74,6 +95,9 @@ function everyPage({ api, watch, open }) {
       await show(page, path);
       expect(await page.locator('x-evil, img').count(), path).toBe(0);
       expect(await overflow(page), path).toBe(0);
+      expect(await hardToTap(page), path).toEqual([]);
+      const tabs = await boxesOf(page.getByRole('navigation', { name: 'This site' }).getByRole('link'));
+      expect(new Set(tabs.map(({ top }) => top)).size, path).toBe(Number(path.startsWith('/sites/')));
       if ((await page.locator('main').textContent()).includes(MARKUP)) showing.push(path);
     }
     expect(showing).toEqual(expect.arrayContaining(paths.filter((path) => path.startsWith('/sites/'))));

@@ -31,11 +31,13 @@ describeInBrowser('a first start', () => {
     site.serve(CLOSED);
     await press(page, 'Check now');
     await sees(page.getByRole('article'), `Googlebot and Bingbot are blocked from all of ${site.name}`);
+    await page.getByRole('link', { name: 'History' }).click();
+    await sees(page, 'Access over time');
     expect(await page.getByRole('list', { name: 'Versions' }).getByRole('link').allInnerTexts()).toEqual([
       expect.stringMatching(/v2[^]*Critical/),
       expect.stringMatching(/v1[^]*First/),
     ]);
-    await sees(page, /^Partial from .*; Closed from/);
+    await sees(page, /^Open, except some paths from .*; Closed from/);
 
     const mail = await until(() => smtp.about(site)[0]);
     await visit(page, mail.text.match(/http\S+\/incidents\/\S+/)[0]);

@@ -13,8 +13,8 @@ describeDashboard('whether pages can be indexed', ({ api, watch, open }) => {
     await site.check();
 
     const page = await open(site.path);
-    await sees(page, 'of 33');
-    await page.getByRole('link', { name: '1 Noindex' }).click();
+    await sees(page, '33 pages');
+    await page.getByRole('link', { name: "1 Excluded by 'noindex' tag" }).click();
     await sees(page, 'It has a meta tag that says');
     expect(await page.getByRole('link', { name: '/about', exact: true }).getAttribute('href')).toBe(
       `${site.path}/inspect?url=%2Fabout&crawler=Googlebot`,
@@ -38,7 +38,7 @@ describeDashboard('whether pages can be indexed', ({ api, watch, open }) => {
     await sees(page, 'Saved.');
     expect(await api('GET', site.path)).toMatchObject({ pagesPerDay: 1000 });
 
-    await visit(page, '/');
+    await visit(page, '/?search=127');
     await page.getByLabel(`Select http://${site.name}`).check();
     await press(page, 'Checks');
     await page.getByLabel('Pages read a day').fill('48');
@@ -58,12 +58,12 @@ describeDashboard('whether pages can be indexed', ({ api, watch, open }) => {
       graveFinding: expect.stringContaining('/lost/'),
     });
 
-    const page = await open('/');
+    const page = await open('/?state=warning');
     await sees(page, 'dismiss the finding');
     await visit(page, `/sites/${id}`);
-    await sees(page, 'dismissing the finding, ends the warning');
+    await sees(page, 'or dismiss the finding if it is intended');
     await press(page.locator('#findings'), 'Dismiss');
-    await sees(page, /^\s*Healthy\s*$/);
+    await sees(page, /No (new )?problem/);
   });
 
   test('gives the time of announced maintenance', async () => {

@@ -23,7 +23,7 @@ describeDashboard('a move', ({ watch, open }) => {
     await sees(page, 'answers HTTP 404 for /b, in place of a redirect');
     expect(await page.getByLabel('Indexable pages').count()).toBe(0);
 
-    await page.getByRole('link', { name: 'Missing', exact: true }).click();
+    await page.getByRole('link', { name: 'Not found (404)', exact: true }).click();
     await sees(page.getByRole('table', { name: 'Old URLs', exact: true }), 'It answers HTTP 404.');
     expect(String(await downloaded(page, 'Export 1 URL as CSV'))).toContain('/b","missing"');
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);

@@ -3,8 +3,7 @@ import { visit } from '../support/browser.ts';
 import { CLOSED, html, OPEN } from '../support/site.ts';
 import { describeDashboard, downloaded, press, sees } from './dashboard.fixture.ts';
 
-const tab = (page, name) =>
-  page.getByRole('navigation', { name: 'This site' }).getByRole('link', { name }).click();
+const tab = (page, name) => page.getByRole('main').getByRole('link', { name, exact: true }).click();
 
 describeDashboard('the pages of a site', ({ api, watch, open }) => {
   test('explain a change above its text, and compare any two versions', async () => {
@@ -13,7 +12,7 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     await site.check(`${OPEN}Disallow: /cart/\nDisallow: /p\n`);
     const page = await open(`${site.path}/versions/3`);
     await sees(page.getByRole('article'), 'change line 4 to Disallow: /p/');
-    await sees(page, 'Newly blocked: 30 of 32 known URLs');
+    await sees(page, 'Newly blocked: 30 of 32 URLs');
     await sees(page, 'Made-up example: /p');
     await sees(page.getByRole('term'), '/products/');
     expect(await page.locator('ins').allInnerTexts()).toEqual(['Disallow: /p']);
@@ -36,17 +35,18 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     const page = await open(`${site.path}/versions/2`);
     await sees(page, 'The rules are unknown during an outage');
     expect(await page.locator('del').count()).toBe(0);
-    await tab(page, 'File');
+    await tab(page, 'robots.txt');
     await sees(page, 'Disallow: /basket/');
-    await tab(page, 'Overview');
+    await tab(page, 'History');
     await sees(page, /^Unreachable from/);
+    await tab(page, 'Overview');
     await sees(page, 'Disallow: /basket/');
   });
 
   test('fold changes of no effect, and show the latest bytes with their findings and dates', async () => {
     const site = await watch(`${OPEN}Dissalow: /x\n`);
     for (const build of [1, 2, 3]) await site.check(`${OPEN}Dissalow: /x\n# build ${build}\n`);
-    const page = await open(site.path, { timezoneId: 'Pacific/Kiritimati' });
+    const page = await open(`${site.path}/versions`, { timezoneId: 'Pacific/Kiritimati' });
     await sees(page, '3 changes with no effect');
     const { seenAt } = await api('GET', `${site.path}/versions/1`);
     const there = new Date(seenAt).toLocaleTimeString('en-GB', {
@@ -55,7 +55,7 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     });
     await sees(page.getByRole('link', { name: 'First version' }), there);
 
-    await tab(page, 'File');
+    await tab(page, 'robots.txt');
     await sees(page.locator('#line-3'), 'forgiven-typo');
     await sees(page.locator('#line-4'), '# build 3');
     expect(await page.locator('#line-4 a').getAttribute('href')).toBe(`${site.path}/versions/2`);
@@ -68,7 +68,7 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     const page = await open(`${site.path}/versions/2`);
     await sees(page, '1 to 500 of 41,001 rows');
     expect(await page.locator('*').count()).toBeLessThan(5000);
-    await tab(page, 'File');
+    await tab(page, 'robots.txt');
     await page.getByLabel('Find in the file').fill('/20000/');
     await sees(page.locator('#line-20002'), '/binder/20000/');
 
@@ -88,7 +88,7 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     await draft.fill(`${OPEN}Disallow: /p\n`);
     await page.getByLabel('URLs or paths').fill(`${site.origin}/products/7`);
     await page.getByLabel('Crawlers').fill('GPTBot');
-    await sees(page, 'Newly blocked: 30 of 32 known URLs');
+    await sees(page, 'Newly blocked: 30 of 32 URLs');
     await sees(page.getByRole('list', { name: 'Verdicts' }), /Blocked\s*\/products\/7 for GPTBot[^]*Line 3/);
 
     await press(page, 'Apply the fix');
@@ -97,6 +97,7 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     await visit(page, `${site.path}/try`);
     await sees(page, 'No new problem');
     expect(await draft.inputValue()).toBe(`${OPEN}Disallow: /p/\n`);
+    await sees(page.getByRole('list', { name: 'Verdicts' }), '/products/7 for GPTBot');
   });
 
   test('save settings, refuse bad ones by name, and show what a pinned page says', async () => {
@@ -118,13 +119,14 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     site.serve({ status: 500 }, '/sitemap.xml');
     await site.check();
     await tab(page, 'Overview');
+    await press(page, 'What is watched');
     const watched = page.getByRole('region', { name: 'What is watched' });
     await press(watched, 'Pages');
     await sees(watched.getByRole('listitem').filter({ hasText: '/about' }), 'It has a meta tag that says');
     await press(watched, 'Sitemaps');
     await sees(watched.getByRole('listitem').filter({ hasText: 'sitemap.xml' }), '500');
-    await tab(page, 'Known URLs');
-    await sees(page, '32 known pages, for Googlebot');
+    await tab(page, 'Pages');
+    await sees(page, '32 pages, for Googlebot');
   });
 
   test('say which siblings answer, and add one in a click', async () => {

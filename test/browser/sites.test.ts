@@ -85,7 +85,7 @@ describeDashboard('the list of sites', ({ api, watch, open }) => {
 
   test('says so when the server stops answering, and catches up afterwards', async () => {
     const site = await watch();
-    const page = await open('/');
+    const page = await open('/?search=127');
     await page.context().setOffline(true);
     await sees(page, 'robotswatch does not answer');
     await site.check(CLOSED);
@@ -104,7 +104,7 @@ describeDashboard('the list of sites', ({ api, watch, open }) => {
     await page.getByLabel('Breaches only').check();
     await hasRows(page, 1);
     const breaches = rowOf(page, site).getByRole('cell', { name: 'against policy' });
-    expect(await breaches.getAttribute('title')).toBe('PerplexityBot: closed, against policy');
+    expect(await breaches.getAttribute('title')).toBe('PerplexityBot: Closed, against policy');
   });
 
   test('counts the minor crawlers in the grid, and names those in breach', async () => {

@@ -37,6 +37,7 @@ describeDashboard('a click on a link whose page is slow to come', ({ watch, open
 
   test('outlasts a search that was typed just before', async () => {
     await watch();
+    await watch();
     const page = await open('/');
     const arrive = await hold(page, /\/inbox\/__data/);
     await page.getByLabel('Search sites').evaluate((box) => {

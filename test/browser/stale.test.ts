@@ -33,7 +33,9 @@ describeInBrowser('a dashboard whose worker has stopped', () => {
       await sees(page, '0 healthy');
       expect(await page.locator('tbody').innerText()).not.toContain('Healthy');
       await page.locator(`a[href="/sites/${siteId}"]`).first().click();
-      await sees(page, 'last check');
+      await sees(page, 'It is not known whether this site is fine');
+      await page.getByRole('link', { name: 'History' }).click();
+      await sees(page, /^last check$/);
       expect(await page.locator('main').innerText()).not.toContain('Healthy');
     },
   );

@@ -118,7 +118,7 @@ describeDashboard('versions and known URLs', ({ api, watch, open }) => {
     [404, 'The site has no robots.txt (HTTP 404)'],
   ])('a new site that answers %i is said to, wherever it is shown', async (status, words) => {
     const site = await watch({ status });
-    const page = await open('/');
+    const page = await open('/?search=127');
     const row = await page.getByRole('row').filter({ hasText: site.name }).innerText();
     expect(row).toMatch(status === 503 ? 'unreachable' : `HTTP ${status}`);
     expect(row).not.toMatch(/New|No change|No file: /);
@@ -134,7 +134,7 @@ describeDashboard('versions and known URLs', ({ api, watch, open }) => {
     onTestFinished(site.close);
     // Check now would open the incident at once. The schedule waits a minute.
     const { id } = await api('POST', '/sites', { url: site.origin });
-    const page = await open('/');
+    const page = await open('/?search=127');
     const row = page.getByRole('row').filter({ hasText: site.name });
     await sees(row, 'Failing');
     await sees(row, 'Unreachable: HTTP 503');
@@ -157,7 +157,7 @@ describeDashboard('versions and known URLs', ({ api, watch, open }) => {
     const effect = page.locator('section').filter({ hasText: 'Effect per crawler' });
     await sees(effect, 'Screaming Frog');
     await sees(effect, 'Made-up example: /examplewr=1');
-    await visit(page, site.path);
+    await visit(page, `${site.path}#watched`);
     await press(page, 'Sitemaps');
     await sees(page.getByRole('listitem').filter({ hasText: '/sitemap.xml' }), '3 sitemaps');
     const { report } = (await incidentsOf(site)).find(({ kind }) => kind === 'ai-policy');

@@ -81,7 +81,7 @@ describeDashboard('the whole site', ({ api, watch, open }) => {
     });
     expect(await api('POST', `/sites/${id}/check`)).toMatchObject({ origin: typed, twin });
 
-    const page = await open(`/sites/${id}`, PHONE);
+    const page = await open(`/sites/${id}#watched`, PHONE);
     const watched = watchedOn(page);
     await sees(watched, `${typed} redirects to ${twin}, which is monitored in its place.`);
     await sees(watched, '19 URLs are watched. 1 sitemap could not be read.');
@@ -117,7 +117,7 @@ describeDashboard('the whole site', ({ api, watch, open }) => {
       site.serve(sitemapOf(site.origin, paths), `/${name}.xml`);
     }
     await site.check();
-    const page = await open(site.path);
+    const page = await open(`${site.path}#watched`);
     await sees(watchedOn(page), /A sample of [\d,]+ of about 60,000 URLs is watched/);
     await sees(page.getByRole('region', { name: 'Indexable pages' }), 'These counts are of a sample');
     await visit(page, `${site.path}/urls`);
@@ -129,7 +129,7 @@ describeDashboard('the whole site', ({ api, watch, open }) => {
     for (const path of ['/', '/sitemap.xml']) site.serve({ status: 403 }, path);
     const { id } = await api('POST', '/sites', { url: site.origin });
     await api('POST', `/sites/${id}/check`);
-    const page = await open(`/sites/${id}`);
+    const page = await open(`/sites/${id}#watched`);
     await sees(watchedOn(page), 'There is a problem with the home page.');
     expect(await page.locator('main .tone-good').count()).toBe(0);
     await visit(page, `/sites/${id}/versions/${(await api('GET', `/sites/${id}`)).latestVersion}`);
@@ -149,8 +149,10 @@ describeDashboard('the whole site', ({ api, watch, open }) => {
     const page = await open(site.path, PHONE);
     const asked = page.getByRole('region', { name: 'Asked as a crawler' });
     const rowOf = (crawler) => asked.getByRole('row').filter({ hasText: crawler }).innerText();
-    expect(await rowOf('PerplexityBot')).toMatch(/The home page is refused: HTTP 403.*Partial.*Refused/s);
-    expect(await rowOf('Googlebot')).toMatch(/Partial.*Served/s);
+    expect(await rowOf('PerplexityBot')).toMatch(
+      /The home page is refused: HTTP 403.*Open, except 1 path.*Refused/s,
+    );
+    expect(await rowOf('Googlebot')).toMatch(/Open, except 1 path.*Served/s);
     expect(await rowOf('Bingbot')).toMatch(/other rules.*Its own.*Differs/s);
     await sees(asked, 'A refusal proves little');
     expect([await overflow(page), await axeViolations(page)]).toEqual([0, []]);
@@ -159,7 +161,7 @@ describeDashboard('the whole site', ({ api, watch, open }) => {
     await sees(page, '1 refused');
     await sees(page, 'A refusal proves little');
     expect(await page.locator('td:has(.answer)').getAttribute('title')).toBe(
-      'PerplexityBot: partial, no known URL is blocked (Disallow: /basket/). The home page is refused: HTTP 403.',
+      'PerplexityBot: Open, except 1 path (Disallow: /basket/). The home page is refused: HTTP 403.',
     );
 
     await api('PATCH', site.path, { askAsCrawler: false });

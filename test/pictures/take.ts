@@ -77,7 +77,7 @@ async function walkThrough(browser) {
   await page.getByLabel('Domain to watch').fill(shop.origin);
   await press(page, 'Watch site');
   await sees(page, '161');
-  await take('first-check', page.locator('h1'), page.locator('section', { hasText: 'What is watched' }));
+  await take('first-check', page.locator('h1'), page.locator('#watched'));
 
   shop.deploy('Disallow: /p');
   await press(page, 'Check now');
@@ -118,7 +118,7 @@ async function demoDashboard(browser) {
   await press(page, 'Sign in');
   await page.getByRole('link', { name: /^(http:\/\/)?shop\.localhost/ }).click();
   const tabs = page.getByRole('navigation', { name: 'This site' });
-  await take('dashboard', tabs, page.locator('section', { hasText: 'Access over time' }));
+  await take('dashboard', tabs, page.locator('section', { hasText: 'Who may crawl' }));
 }
 
 try {

@@ -118,6 +118,7 @@ export { addSite, removeSite, removeSites, updateSite, updateSites } from './sit
 export { listSites, listTags } from './sites/list.ts';
 export { exportMove, getMove, getMoveLinks, type MoveLinks, type ShownMove } from './sites/move.ts';
 export { getOverview, markSitesSeen, type SiteRow } from './sites/overview.ts';
+export { basicAuthorization } from './sites/headers.ts';
 export { AI_PURPOSES, splitTags } from './sites/setting-values.ts';
 export { siblingSettings } from './sites/settings.ts';
 export { inspectUrl, type ShownInspection } from './sites/inspect.ts';

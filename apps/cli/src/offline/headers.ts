@@ -13,17 +13,17 @@ export async function readHeaders(
   sources: string[],
 ): Promise<OwnHeaders | undefined> {
   if (!lines) return undefined;
-  const { headersProblem, trimmedValue } = await import('@robotswatch/operations/headers');
+  const { headersProblem, sentValue } = await import('@robotswatch/operations/headers');
   const entries = lines.map((line) => {
     const colon = line.indexOf(':');
     if (colon < 0) throw new Error('Write --header as "Name: value", in quotation marks.');
-    return [line.slice(0, colon), trimmedValue(line.slice(colon + 1))] as const;
+    return [line.slice(0, colon), line.slice(colon + 1)] as const;
   });
   const problem = headersProblem(entries);
   if (problem) throw new Error(`--header: ${problem}`);
   const sites = sources.filter(isUrl).map(urlOf);
   return {
-    values: Object.fromEntries(entries),
+    values: Object.fromEntries(entries.map(([name, value]) => [name, sentValue(name, value)])),
     isFor: (url) => sites.some((site) => mayGetHeadersOf(site, url)),
   };
 }

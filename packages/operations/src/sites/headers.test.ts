@@ -26,6 +26,9 @@ test.each([
   [{ 'X-Pass': `${SECRET}\0` }, 'NUL'],
   [{ 'X-Pass': `${SECRET}\x7f` }, 'control character'],
   [{ 'X-Pass': `${SECRET}€` }, 'outside Latin-1'],
+  [{ Authorization: `Basic me ${SECRET}` }, 'with a colon'],
+  [{ Authorization: `Basic me:${SECRET}\n` }, 'line break'],
+  [{ Authorization: `Basic me:${SECRET.repeat(1100)}` }, '8,000 characters'],
   [{ 'X-Pass': ' \t' }, 'is empty'],
   [{ 'X-Pass': [SECRET] }, 'must be text'],
   [{ 'X-Pass': SECRET, 'x-pass': SECRET }, 'given twice'],
@@ -51,6 +54,20 @@ test('a value may hold Latin-1 and tabs, and loses the space around it', () => {
   expect(checkInput(settingsInput, { headers })).toEqual({
     headers: { ...headers, 'User-Agent': 'café\tbot' },
   });
+});
+
+test.each([
+  ['Basic me:secret', 'Basic bWU6c2VjcmV0'],
+  [' basic  me:a b:€ ', 'Basic bWU6YSBiOuKCrA=='],
+  ['Basic bWU6c2VjcmV0', 'Basic bWU6c2VjcmV0'],
+  ['Bearer me:secret', 'Bearer me:secret'],
+])('an Authorization of %j is sent as %j', (given, sent) => {
+  const [headers, expected] = [given, sent].map((authorization) => ({
+    authorization,
+    'X-Pass': 'Basic a:b',
+  }));
+  expect(checkInput(settingsInput, { headers })).toEqual({ headers: expected });
+  expect(checkInput(partialEdits, { mergeHeaders: headers })).toEqual({ mergeHeaders: expected });
 });
 
 test('null removes a header in a merge, and is no value elsewhere', () => {

@@ -9,6 +9,8 @@ const MOST_CHARACTERS = 8000;
 
 /** RFC 9110, section 5.6.2. */
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+/** RFC 9110, section 11.2. */
+const TOKEN68 = /^[\w.~+/-]+=*$/;
 const OWNED_BY_CLIENT =
   /^(host|content-length|connection|keep-alive|transfer-encoding|te|trailer|accept-encoding|upgrade|http2-settings|expect|proxy-.*|__proto__)$/i;
 const CONDITIONAL = /^(range|if-(range|match|none-match|modified-since|unmodified-since))$/i;
@@ -16,7 +18,20 @@ const CONDITIONAL = /^(range|if-(range|match|none-match|modified-since|unmodifie
 const keyOf = (name: string): string => name.toLowerCase();
 
 /** HTTP takes the spaces and tabs around a value as no part of it. */
-export const trimmedValue = (value: string): string => value.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, '');
+const trimmedValue = (value: string): string => value.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, '');
+
+/** RFC 7617. In UTF-8, as browsers send it. */
+export const basicAuthorization = (login: string): string => `Basic ${Buffer.from(login).toString('base64')}`;
+
+/** What follows `Basic` in an Authorization header. */
+const basicLoginIn = (name: string, value: string): string | undefined =>
+  keyOf(name) === 'authorization' ? /^basic[ \t]+(.*)$/is.exec(trimmedValue(value))?.[1] : undefined;
+
+/** A value as it is stored and sent. Base64 has no colon, so a login that has one is still to be encoded. */
+export function sentValue(name: string, value: string): string {
+  const login = basicLoginIn(name, value);
+  return login?.includes(':') ? basicAuthorization(login) : trimmedValue(value);
+}
 
 /** A name that is not a token is not repeated, since it may be a whole header pasted with its value. */
 function nameProblem(name: string): string | null {
@@ -34,9 +49,13 @@ function valueProblem(name: string, value: unknown): string | null {
   if (typeof value !== 'string') return `The value of ${name} must be text.`;
   if (/[\r\n]/.test(value)) return `The value of ${name} holds a line break.`;
   if (/(?!\t)\p{Cc}/u.test(value)) return `The value of ${name} holds NUL or another control character.`;
-  if (/[\u0100-\uffff]/.test(value))
+  const sent = sentValue(name, value);
+  const login = basicLoginIn(name, sent);
+  if (login !== undefined && !TOKEN68.test(login))
+    return `Write ${name} as "Basic user:password", with a colon, or give that login in base64.`;
+  if (/[\u0100-\uffff]/.test(sent))
     return `The value of ${name} holds a character outside Latin-1, which a header cannot carry.`;
-  return trimmedValue(value) === '' ? `The value of ${name} is empty.` : null;
+  return sent === '' ? `The value of ${name} is empty.` : null;
 }
 
 /** The first reason why these names and values cannot be a site's headers. Null if they can. */
@@ -50,7 +69,8 @@ export function headersProblem(entries: readonly (readonly [string, unknown])[])
       return `${name} is given twice. Letter case does not count in a header's name.`;
     seen.add(keyOf(name));
   }
-  return entries.flat().join('').length > MOST_CHARACTERS
+  return entries.map(([name, value]) => name + sentValue(name, String(value))).join('').length >
+    MOST_CHARACTERS
     ? `The headers' names and values may have at most ${MOST_CHARACTERS.toLocaleString('en-GB')} characters in all.`
     : null;
 }

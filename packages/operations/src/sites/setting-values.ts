@@ -2,7 +2,7 @@ import { instantIn, readWindow, timeZoneNamed } from '@robotswatch/incidents';
 import { findCrawler } from '@robotswatch/robots';
 import { z } from 'zod';
 import { Refusal } from '../refusal.ts';
-import { headersProblem, trimmedValue } from './headers.ts';
+import { headersProblem, sentValue } from './headers.ts';
 
 export const MOST_TAGS = 50;
 export const MOST_PINS = 50;
@@ -123,7 +123,7 @@ export const aiPolicyChanges = z.partialRecord(aiPolicy.keyof(), stance.unwrap()
 export const AI_PURPOSES = aiPolicy.keyof().options;
 
 /** Checked before zod's own checks, whose errors would repeat a name that may hold a pasted value. */
-function headerRecord<Value extends z.ZodType>(
+function headerRecord<Value extends z.ZodType<string | null>>(
   value: Value,
   isChecked: (value: unknown) => boolean,
 ): z.ZodType<Record<string, z.output<Value>>> {
@@ -136,15 +136,22 @@ function headerRecord<Value extends z.ZodType>(
       if (problem) context.addIssue(problem);
       return given;
     },
-    z.record(z.string(), value),
+    z
+      .record(z.string(), value)
+      .overwrite((record) =>
+        Object.fromEntries(
+          Object.entries(record).map(([name, each]) => [
+            name,
+            typeof each === 'string' ? (sentValue(name, each) as typeof each) : each,
+          ]),
+        ),
+      ),
   );
 }
 
-const headerValue = z.string().overwrite(trimmedValue);
+export const headers = headerRecord(z.string(), () => true);
 
-export const headers = headerRecord(headerValue, () => true);
-
-export const headerEdits = headerRecord(headerValue.nullable(), (value) => value !== null);
+export const headerEdits = headerRecord(z.string().nullable(), (value) => value !== null);
 
 /** A cell that holds one keyword, however a spreadsheet has dressed it. */
 export const keywordIn = (cell: string | undefined): string | undefined =>

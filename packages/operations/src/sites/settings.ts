@@ -242,7 +242,7 @@ const DEFINITIONS = {
   headers: {
     default: {},
     input: headers.describe(
-      'Sent with each request to the site and the address in `twin`, and to no other host. The values are never shown again.',
+      'Sent with each request to the site and the address in `twin`, and to no other host. The values are never shown again. An Authorization of `Basic user:password` is encoded in base64.',
     ),
     output: z.array(z.string()).describe("The names of the site's own request headers."),
     redact: headerNames,

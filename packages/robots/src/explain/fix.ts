@@ -102,7 +102,7 @@ function checked(text: string, body: string, version: number | null): Fix {
 
 function rollback(current: Robots, { file, version }: EarlierFile, causeLines: Directive[]): Fix {
   const target =
-    version === null ? 'the last good version' : `version ${version}, the last without this harm`;
+    version === null ? 'the last good version' : `version ${version}, the last without this problem`;
   const removed = linesOnlyIn(current, file).filter((line) => !causeLines.includes(line));
   const effects = Object.entries({ removes: removed, 'brings back': linesOnlyIn(file, current) })
     .filter(([, lines]) => lines.length > 0)

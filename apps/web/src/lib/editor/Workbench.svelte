@@ -56,10 +56,23 @@
     drafts.replace(fixAsTyped(body, [drafts.text, ...earlier.reverse()]));
   }
 
+  const keyOf = (field: string): string => `test ${field} of ${site.id}`;
+
+  /** As the draft does, it outlives a reload. */
+  function kept(field: string, text: string): string {
+    try {
+      sessionStorage.setItem(keyOf(field), text);
+    } catch {
+      // The browser has no room, which the draft's own warning tells of.
+    }
+    return text;
+  }
+
   onMount(() => {
     drafts.load();
-    urls = [...new Set(['/', ...site.pinned])].slice(0, 3).join('\n');
-    crawlers = site.primary.join(', ');
+    urls =
+      sessionStorage.getItem(keyOf('urls')) ?? [...new Set(['/', ...site.pinned])].slice(0, 3).join('\n');
+    crawlers = sessionStorage.getItem(keyOf('crawlers')) ?? site.primary.join(', ');
     trials = startTrials((answer, more) => ([trial, outdated] = [answer, more]));
     return trials.stop;
   });
@@ -110,8 +123,8 @@
       </LintFindings>
     {/if}
     <Verdicts
-      bind:urls
-      bind:crawlers
+      bind:urls={() => urls, (text) => (urls = kept('urls', text))}
+      bind:crawlers={() => crawlers, (text) => (crawlers = kept('crawlers', text))}
       verdicts={trial?.verdicts ?? []}
       elsewhere={trial?.elsewhere ?? []}
       ongo={(line) => editor.goTo(line)}

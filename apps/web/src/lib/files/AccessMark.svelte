@@ -1,13 +1,18 @@
 <script lang="ts">
   import type { Access } from '@robotswatch/robots';
+  import { accessWords } from './access.ts';
 
-  /** Closed is often intended, so it is red only where it is `alarming`. */
-  let { access, alarming = false }: { access: Access; alarming?: boolean } = $props();
+  interface Props {
+    access: Access;
+    /** How many are blocked, where that is known. */
+    paths?: number;
+    /** Closed is often intended, so it is red only where it is alarming. */
+    alarming?: boolean;
+  }
 
-  const WORDS = { open: 'Open', partial: 'Partial', closed: 'Closed' };
+  let { access, paths, alarming = false }: Props = $props();
 </script>
 
-<span class={['nowrap tone-critical', { toned: alarming && access === 'closed' }]}>
-  <span class="access {access}"></span>
-  {WORDS[access]}
+<span class={['tone-critical', { toned: alarming && access === 'closed' }]}>
+  <span class="access {access}"></span>&nbsp;{accessWords(access, paths)}
 </span>

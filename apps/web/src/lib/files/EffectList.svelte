@@ -3,15 +3,20 @@
   import { counted } from '@robotswatch/robots';
   import Icon from '$lib/ui/Icon.svelte';
   import Prose from '$lib/ui/Prose.svelte';
+  import { isUnaddressed } from './access.ts';
   import AccessMark from './AccessMark.svelte';
   import Crawlers from './Crawlers.svelte';
   import Flips from './Flips.svelte';
+  import Unaddressed from './Unaddressed.svelte';
 
   let {
     effect: told,
     site,
   }: { effect: Pick<Effect, 'groups' | 'moreGroups' | 'directives'>; site: ShownSite } = $props();
 
+  const unaddressed = $derived(
+    told.groups.find(({ changed, after, crawlers }) => !changed && isUnaddressed(after, crawlers)),
+  );
   const matters = (crawlers: string[]): boolean =>
     site.intent === 'open' && crawlers.some((name) => site.primary.includes(name));
 </script>
@@ -19,7 +24,7 @@
 <section class="card flush">
   <header><h2>Effect per crawler</h2></header>
   <ul class="rows">
-    {#each told.groups as group, place (place)}
+    {#each told.groups.filter((group) => group !== unaddressed) as group, place (place)}
       {const { crawlers, names, others, known } = $derived(group)}
       <li>
         <p class="transition">
@@ -57,7 +62,7 @@
               </p>
             {/if}
             {#if known.judged < known.total}
-              <p class="small muted">Counted over a sample of {counted(known.judged, 'known URL')}.</p>
+              <p class="small muted">Counted over a sample of {counted(known.judged, 'URL')}.</p>
             {/if}
           {/if}
         </div>
@@ -73,6 +78,7 @@
       </li>
     {/each}
   </ul>
+  <Unaddressed crawlers={unaddressed?.crawlers ?? []} />
 </section>
 
 <style>
@@ -82,7 +88,7 @@
 
   li {
     display: grid;
-    grid-template-columns: 10.5rem minmax(0, 1fr);
+    grid-template-columns: 12.5rem minmax(0, 1fr);
     gap: 0.25rem 0.75rem;
   }
 

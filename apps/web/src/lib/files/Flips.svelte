@@ -48,7 +48,7 @@
     <p>
       <strong class="toned">Newly {way}:</strong>
       {#if known.count === 0}some URLs, but{/if}
-      {known.count > 0 ? known.count.toLocaleString('en-GB') : 'none'} of {counted(total, 'known URL')}
+      {known.count > 0 ? known.count.toLocaleString('en-GB') : 'none'} of {counted(total, 'URL')}
     </p>
     {#if known.count > 0}
       <dl class="small">

@@ -109,7 +109,10 @@
   }
 
   .bar span {
+    display: block;
     padding: 0 0.45rem;
+    overflow: hidden;
+    text-overflow: ellipsis;
   }
 
   @container (width < 5.25rem) {

@@ -33,7 +33,7 @@
     <div class="anywhere">
       <p>
         Line {block.rule.line}, <code>{block.rule.text}</code>, blocked
-        <strong>{counted(block.urls, 'known URL')}{brings(block.weight)}</strong>{block.standing &&
+        <strong>{counted(block.urls, 'URL')}{brings(block.weight)}</strong>{block.standing &&
         changes.length > 0
           ? ` that ${block.urls > 1 ? 'were' : 'was'} blocked throughout`
           : ''}{block.urls > 1 ? ', such as' : ':'}
@@ -69,7 +69,7 @@
               <p>robots.txt was unreachable, which makes Google stop crawling.</p>
               <p class="small muted">
                 <SpanDates span={outage} end={answer.to} />
-                <a href="{base}/versions/{outage.version}">See the answer</a>
+                <a href="{base}/versions/{outage.version}">See the response</a>
               </p>
             </div>
           </li>

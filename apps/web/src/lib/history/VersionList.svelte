@@ -38,7 +38,7 @@
           unconfirmed
         </span>{/if}
       {#if id === site.currentVersion}<span class="tag">
-          current {outcome === 'file' ? 'file' : 'answer'}
+          current {outcome === 'file' ? 'file' : 'response'}
         </span>{/if}
       {#if fetchersOf(id).length > 0}<span class="fetched small muted">
           First fetched by {listOf(fetchersOf(id))}

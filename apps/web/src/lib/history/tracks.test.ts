@@ -18,3 +18,22 @@ test('a block that the first check found gone is drawn only up to its last captu
     { left: 80, width: 20 },
   ]);
 });
+
+test('crawlers that ignore `*` get a row only once a rule has named them', () => {
+  const lane = (crawlers, ...states) => ({
+    crawlers,
+    primary: false,
+    stretches: states.map((state, place) => ({ from: day(place), state, version: place + 1 })),
+  });
+  const lanes = [
+    lane(['YandexMobileBot', 'YandexDirect'], 'open'),
+    lane(['AdsBot-Google'], 'open', 'closed'),
+    lane(['GPTBot'], 'partial', 'closed'),
+  ];
+  const timeline = { from: day(0), to: day(2), lanes, answers: [], incidents: [], windows: [] };
+  const tracks = tracksOf(timeline, { id: 'a', intent: 'open' });
+  expect(tracks.map(({ label, bars }) => [label, ...bars.map(({ words }) => words)])).toEqual([
+    ['AdsBot-Google', 'Open', 'Closed'],
+    ['GPTBot', 'Open, except some paths', 'Closed'],
+  ]);
+});

@@ -1,6 +1,7 @@
 import type { RobotsFetch, ShownSite, Stretch, Timeline } from '@robotswatch/operations';
 import { byImportance, listOf } from '@robotswatch/robots';
 import { KINDS } from '@robotswatch/incidents';
+import { accessWords, isUnaddressed } from '../files/access.ts';
 import { absolute } from '../ui/time.ts';
 
 /** `left` and `width` are percentages of the chart. */
@@ -22,7 +23,6 @@ interface Track {
   bars: Bar[];
 }
 
-const ACCESS = { open: 'Open', partial: 'Partial', closed: 'Closed' };
 const ANSWERS = { missing: 'No file served', unreachable: 'Unreachable', challenge: 'Could not be read' };
 
 export function placeOf({ from, to }: Timeline, at: Date): number {
@@ -60,14 +60,21 @@ export function tracksOf(timeline: Timeline, site: ShownSite): Track[] {
         : [];
     });
 
-  const crawlers = timeline.lanes.map(({ crawlers, primary, stretches }, place): Track => {
-    const rest = !primary && place === timeline.lanes.length - 1 && crawlers.length > 2;
+  const lanes = timeline.lanes.filter(
+    ({ crawlers, primary, stretches }) =>
+      primary || !stretches.every(({ state }) => isUnaddressed(state, crawlers)),
+  );
+  const crawlers = lanes.map(({ crawlers, primary, stretches }, place): Track => {
+    const rest = !primary && place === lanes.length - 1 && crawlers.length > 2;
     const alarming = primary && site.intent === 'open';
     return {
       label: rest ? `${crawlers.length} other crawlers` : listOf(byImportance(crawlers, []), 2),
       title: crawlers.join(', '),
       strong: primary,
-      bars: barsOf(stretches, (state) => [alarming && state === 'closed' ? 'blocked' : state, ACCESS[state]]),
+      bars: barsOf(stretches, (state) => [
+        alarming && state === 'closed' ? 'blocked' : state,
+        accessWords(state),
+      ]),
     };
   });
   const answers = barsOf(timeline.answers, (state) => (state === 'file' ? null : [state, ANSWERS[state]]));

@@ -36,20 +36,25 @@
           {/each}
         </div>
       {/if}
-      {#if diff?.length}
-        <div class="quote mono">
-          {#each diff as line, place (place)}
-            {const sign = $derived(line.charAt(0))}
-            {#if sign === '+' || sign === '-'}
-              <span class="number deciding">{sign === '+' ? '+' : '−'}</span><mark>{line.slice(1)}</mark>
-            {:else}
-              <span class="number"></span><span class={{ muted: sign === '@' }}>
-                {line.replace(/^ |^@@ | @@$/g, '')}
-              </span>
-            {/if}
-          {/each}
-        </div>
-      {/if}
+    </dd>
+  {/if}
+  {#if fix}
+    <dt>{past ? 'Fix at the time' : 'What to do'}</dt>
+    <dd class="fix"><span><Prose text={fix} /></span>{@render children?.()}</dd>
+  {/if}
+  {#if diff?.length}
+    <dt>Difference</dt>
+    <dd class="quote mono">
+      {#each diff as line, place (place)}
+        {const sign = $derived(line.charAt(0))}
+        {#if sign === '+' || sign === '-'}
+          <span class="number deciding">{sign === '+' ? '+' : '−'}</span><mark>{line.slice(1)}</mark>
+        {:else}
+          <span class="number"></span><span class={{ muted: sign === '@' }}>
+            {line.replace(/^ |^@@ | @@$/g, '')}
+          </span>
+        {/if}
+      {/each}
     </dd>
   {/if}
   {#if impact || urls.length > 1}
@@ -72,10 +77,6 @@
     <dd>
       {#each story as line (line)}<p>{withClock(line)}</p>{/each}
     </dd>
-  {/if}
-  {#if fix}
-    <dt>{past ? 'Fix at the time' : 'What to do'}</dt>
-    <dd class="fix"><span><Prose text={fix} /></span>{@render children?.()}</dd>
   {/if}
   {#if note && !past}
     <dt>What next</dt>

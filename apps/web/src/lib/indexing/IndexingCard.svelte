@@ -26,7 +26,7 @@
   {:else}
     <p class="padded muted">
       {indexing ? 'The indexable pages could not be counted.' : 'Counting the indexable pages…'}
-      <a href="/sites/{site.id}/urls">See the known URLs</a>
+      <a href="/sites/{site.id}/urls">See the pages</a>
     </p>
   {/if}
 </section>

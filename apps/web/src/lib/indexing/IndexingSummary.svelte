@@ -28,11 +28,9 @@
 
 <header>
   <h2 class="anywhere">
-    {number(pages.indexable ?? 0)} of {counted(sizeOf(pages), pages.unread ? 'page' : 'known page')}
-    {pages.indexable === 1 || sizeOf(pages) === 1 ? 'is' : 'are'}
-    {pages.unread ? 'known to be' : ''} indexable for {crawler}
+    Page indexing <span class="small muted">{counted(sizeOf(pages), 'page')}, for {crawler}</span>
   </h2>
-  <a class="small" href={list}>See the URLs</a>
+  <a class="small" href={list}>See the pages</a>
 </header>
 <div class="padded stack tight">
   <Standings tally={pages} link={(standing) => `${list}?standing=${standing}#urls`} />
@@ -57,32 +55,37 @@
         <a href={list}>All {number(sectionCount)} sections</a>
       {/if}
     </div>
-    <figure>
-      <div
-        class="days"
-        role="img"
-        aria-label="Pages by status, day by day. On {first.day}: {tallyWords(
-          first.tally!,
-        )}. Today: {tallyWords(pages)}."
-      >
-        {#each days as { day, tally } (day)}
-          <span
-            title="{day}: {tally ? tallyWords(tally) : 'not watched yet'}"
-            style:height="{(100 * sizeOf(tally ?? {})) / most}%"
-          >
-            {#if tally}<TallyBar {tally} upright />{/if}
-          </span>
-        {/each}
-      </div>
-      <figcaption class="row spread muted">
-        <span>{TALLIED_DAYS} days ago</span><span>Grey is not read yet</span><span>Today</span>
-      </figcaption>
-    </figure>
+    {#if first.day !== today}<figure>
+        <div
+          class="days"
+          role="img"
+          aria-label="Pages by status, day by day. On {first.day}: {tallyWords(
+            first.tally!,
+          )}. Today: {tallyWords(pages)}."
+        >
+          {#each days as { day, tally } (day)}
+            <span
+              title="{day}: {tally ? tallyWords(tally) : 'not watched yet'}"
+              style:height="{(100 * sizeOf(tally ?? {})) / most}%"
+            >
+              {#if tally}<TallyBar {tally} upright />{/if}
+            </span>
+          {/each}
+        </div>
+        <figcaption class="row spread muted">
+          <span>{TALLIED_DAYS} days ago</span><span>Grey is not read yet</span><span>Today</span>
+        </figcaption>
+      </figure>{/if}
   </div>
   <ReadingNotes {site} {indexing} />
 </div>
 
 <style>
+  h2 span {
+    margin-left: 0.4rem;
+    font-weight: 400;
+  }
+
   .parts {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr));

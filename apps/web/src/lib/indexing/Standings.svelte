@@ -38,7 +38,6 @@
     padding: 0.2rem 0.55rem;
     border-radius: 6px;
     background: var(--sunken);
-    white-space: nowrap;
   }
 
   a[aria-current='true'] {

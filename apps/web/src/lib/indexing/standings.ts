@@ -2,17 +2,20 @@ import type { Standing, Tally } from '@robotswatch/incidents';
 import type { IconName } from '../ui/icons.ts';
 import type { Tone } from '../ui/tone.ts';
 
-/** A redirect, a noindex or a canonical is often meant, so those are not shown as faults. */
+/**
+ * The labels are those of Search Console's page indexing report. A redirect, a noindex or a canonical is
+ * often meant, so those are not shown as faults.
+ */
 export const STANDINGS: Record<Standing, { label: string; tone: Tone; icon: IconName }> = {
   indexable: { label: 'Indexable', tone: 'good', icon: 'check' },
   unreachable: { label: 'robots.txt unreachable', tone: 'critical', icon: 'stop' },
-  blocked: { label: 'Blocked', tone: 'critical', icon: 'close' },
-  refused: { label: 'Refused', tone: 'critical', icon: 'stop' },
-  missing: { label: 'Not found', tone: 'critical', icon: 'stop' },
-  error: { label: 'Server error', tone: 'critical', icon: 'stop' },
-  redirects: { label: 'Redirects', tone: 'warning', icon: 'arrow' },
-  noindex: { label: 'Noindex', tone: 'warning', icon: 'warning' },
-  canonical: { label: 'Other canonical', tone: 'warning', icon: 'arrow' },
+  blocked: { label: 'Blocked by robots.txt', tone: 'critical', icon: 'close' },
+  refused: { label: 'Blocked due to access forbidden (403)', tone: 'critical', icon: 'stop' },
+  missing: { label: 'Not found (404)', tone: 'critical', icon: 'stop' },
+  error: { label: 'Server error (5xx)', tone: 'critical', icon: 'stop' },
+  redirects: { label: 'Page with redirect', tone: 'warning', icon: 'arrow' },
+  noindex: { label: "Excluded by 'noindex' tag", tone: 'warning', icon: 'warning' },
+  canonical: { label: 'Alternate page with canonical tag', tone: 'warning', icon: 'arrow' },
   unread: { label: 'Not read yet', tone: 'neutral', icon: 'clock' },
 };
 

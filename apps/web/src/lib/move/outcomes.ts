@@ -11,7 +11,7 @@ interface Look {
 const OUTCOMES: Record<MoveOutcome, Look> = {
   moved: { label: 'Moved well', tone: 'good', icon: 'check' },
   blocked: { label: 'Blocked by robots.txt', tone: 'critical', icon: 'close' },
-  missing: { label: 'Missing', tone: 'critical', icon: 'stop' },
+  missing: { label: 'Not found (404)', tone: 'critical', icon: 'stop' },
   'not-redirected': { label: 'Not redirected', tone: 'warning', icon: 'warning' },
   elsewhere: { label: 'Sent to another site', tone: 'warning', icon: 'arrow' },
   'one-page': { label: 'Sent to one page', tone: 'critical', icon: 'arrow' },

@@ -1,4 +1,4 @@
-import { AI_PURPOSES, splitTags, type SiteSettings } from '@robotswatch/operations';
+import { AI_PURPOSES, basicAuthorization, splitTags, type SiteSettings } from '@robotswatch/operations';
 import { shownIn } from './run.ts';
 
 /** Gives the fields of an edit, or none if the form lacks the setting. */
@@ -67,10 +67,15 @@ const READERS: Record<CompoundSetting | 'addTags' | 'removeTags' | 'addKeepBlock
     const text = (field: string): string => String(form.get(field) ?? '').trim();
     const replaced = [...form.keys()].filter((field) => field.startsWith('header.') && text(field));
     const added = [text('newHeaderName'), text('newHeaderValue')];
+    // A password may begin or end with a space.
+    const login = `${text('basicUser')}:${String(form.get('basicPassword') ?? '')}`;
+    // Spelt otherwise if that header was typed too, so that it is refused as given twice, and neither is lost.
+    const isTyped = added[0] === 'Authorization' || replaced.includes('header.Authorization');
     const edits = [
       ...replaced.map((field) => [field.slice('header.'.length), text(field)]),
       ...form.getAll('removeHeader').map((name) => [name, null]),
       ...(added.some(Boolean) ? [added] : []),
+      ...(login === ':' ? [] : [[isTyped ? 'authorization' : 'Authorization', basicAuthorization(login)]]),
     ];
     return edits.length > 0 ? { mergeHeaders: Object.fromEntries(edits) } : {};
   },

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { BEHAVIOUR_NAMES, caveatsOn, disobeyed, type AiCrawler } from '@robotswatch/incidents';
   import type { AiRow, AiTotals } from '@robotswatch/operations';
   import {
     AI_POLICY_CRAWLERS,
@@ -7,13 +6,12 @@
     findCrawler,
     MAJOR_CRAWLERS,
     listOf,
-    percent,
     TRAINING_PREFERENCE,
     type Purpose,
   } from '@robotswatch/robots';
-  import BehaviourMark from '$lib/crawls/BehaviourMark.svelte';
   import Icon from '$lib/ui/Icon.svelte';
   import Table from '$lib/ui/Table.svelte';
+  import AiCell from './AiCell.svelte';
   import { AI_PURPOSES } from './choices.ts';
   import SiteName from './SiteName.svelte';
 
@@ -26,7 +24,7 @@
   };
   const EXTENTS = {
     open: 'Open',
-    partial: 'Partial',
+    partial: 'Open, except some paths',
     'mostly-blocked': 'Mostly blocked',
     closed: 'Closed',
   } as const;
@@ -57,20 +55,6 @@
   );
   const width = $derived(columns.reduce((sum, { crawlers }) => sum + crawlers.length + 2, 0));
 
-  /** "partial: 2% is blocked, by Disallow: /cart" */
-  function extentOf({ access, partial }: AiRow, crawler: string): { look: string; words: string } {
-    const [plain, group] = [access![crawler]!, partial.find(({ crawlers }) => crawlers.includes(crawler))];
-    if (plain !== 'partial' || !group) return { look: plain, words: plain };
-    const { share, mostly, rules, ruleCount } = group;
-    const lines = listOf([
-      ...rules,
-      ...(ruleCount > rules.length ? [`${ruleCount - rules.length} more`] : []),
-    ]);
-    const blocked =
-      share === null ? '' : share === 0 ? ', no known URL is blocked' : `, ${percent(share)} is blocked`;
-    return { look: mostly ? 'mostly' : plain, words: `${plain}${blocked} (${lines})` };
-  }
-
   /** "Closed to 3 of 22 minor crawlers. In breach: FacebookBot and omgili" */
   function minorOf({ minor, breaches }: AiRow, purpose: Purpose): { breached: boolean; words: string } {
     const own = breaches.filter((name) => findCrawler(name)?.minor && findCrawler(name)?.purpose === purpose);
@@ -88,25 +72,12 @@
   const exceptionsTo = ({ signals, pathSignals }: AiRow, name: string): AiRow['pathSignals'] =>
     pathSignals.filter((own) => own.signals[name] && own.signals[name] !== signals[name]);
 
-  /** ". Blocked and still fetching: 40 requests, 12 disallowed" */
-  function loggedWords(logged: AiCrawler): string {
-    const disallowed =
-      disobeyed(logged) > 0 ? `, ${disobeyed(logged).toLocaleString('en-GB')} disallowed` : '';
-    return `. ${BEHAVIOUR_NAMES[logged.behaviour]}${caveatsOn(logged)}: ${counted(logged.requests, 'request')}${disallowed}`;
-  }
-
   const fetchingOn = ({ behaviour }: AiRow): number =>
     behaviour.crawlers.filter((each) => each.behaviour === 'still-fetching').length;
 
   const refusedOn = ({ crawlerAnswers, access }: AiRow): number =>
     crawlerAnswers.filter(({ crawler, outcome }) => outcome === 'refused' && access?.[crawler]).length;
 </script>
-
-{#snippet mark(logged?: AiCrawler)}
-  {#if logged}<span class="answer">
-      <BehaviourMark behaviour={logged.behaviour} isVerified={logged.verified > 0} />
-    </span>{/if}
-{/snippet}
 
 <div class="grid">
   <Table label="Access for AI crawlers">
@@ -171,36 +142,7 @@
                   </span>
                 {/each}
               </td>
-              {#each crawlers as { name } (name)}
-                {const access = $derived(site.access[name])}
-                {const answer = $derived(site.crawlerAnswers.find(({ crawler }) => crawler === name))}
-                {const logged = $derived(site.behaviour.crawlers.find(({ crawler }) => crawler === name))}
-                {const asked = $derived(
-                  (logged ? loggedWords(logged) : '') +
-                    (answer ? `. ${answer.text.replaceAll('`', '')}` : ''),
-                )}
-                {#if site.breaches.includes(name)}
-                  <td class="cell breach tone-warning" title="{name}: {access}, against policy{asked}">
-                    <Icon name="warning" /><span class="visually-hidden">
-                      {access}, against policy{asked}
-                    </span>
-                    {@render mark(logged)}
-                  </td>
-                {:else if !access}
-                  <td class="cell muted" title="{name}: not stated">–</td>
-                {:else}
-                  {const { look, words } = $derived(extentOf(site, name))}
-                  <td class="cell" title="{name}: {words}{asked}">
-                    <span class="access {look}"></span><span class="visually-hidden">{words}{asked}</span>
-                    {@render mark(logged)}
-                    {#if answer?.outcome === 'refused' || answer?.outcome === 'different'}
-                      <span class="answer toned tone-warning">
-                        <Icon name={answer.outcome === 'refused' ? 'close' : 'arrow'} />
-                      </span>
-                    {/if}
-                  </td>
-                {/if}
-              {/each}
+              {#each crawlers as { name } (name)}<AiCell {site} crawler={name} />{/each}
               {const { breached, words } = $derived(minorOf(site, purpose))}
               <td class={['cell small', breached ? 'breach tone-warning' : 'muted']} title={words}>
                 {#if breached}<Icon name="warning" />{:else}<span aria-hidden="true">
@@ -243,11 +185,11 @@
     vertical-align: bottom;
   }
 
-  tbody tr:hover > * {
+  tbody tr:hover > :global(*) {
     background: var(--sunken);
   }
 
-  tbody :is(th, td) {
+  tbody :global(:is(th, td)) {
     padding-block: 0.35rem;
   }
 
@@ -289,27 +231,22 @@
     border-left: 1px solid var(--line);
   }
 
-  tr > :is(.crawler, .cell) {
+  .grid :global(tr > :is(.crawler, .cell)) {
     width: 1.75rem;
     min-width: 1.75rem;
     padding-inline: 0;
     text-align: center;
   }
 
+  .grid :global(.breach) {
+    background: var(--wash);
+    color: var(--tone);
+  }
+
   .crawler span {
     display: inline-block;
     writing-mode: vertical-rl;
     rotate: 180deg;
-  }
-
-  .answer {
-    display: block;
-    line-height: 1;
-  }
-
-  .breach {
-    background: var(--wash);
-    color: var(--tone);
   }
 
   /* Where the grid fits, the names of the crawlers stay in view. */

@@ -31,8 +31,11 @@
 
   /** Crawlers with the same verdict and the same answer share a row. Those that are served come last. */
   const rows = $derived.by(() => {
-    const judged = answers.map((answer) => ({ ...answer, access: groupOf(answer.crawler)?.access }));
-    const keyOf = ({ access, text }: (typeof judged)[number]): string => `${access} ${text}`;
+    const judged = answers.map((answer) => {
+      const group = groupOf(answer.crawler);
+      return { ...answer, access: group?.access, paths: group?.access === 'partial' ? group.disallows : 0 };
+    });
+    const keyOf = ({ access, paths, text }: (typeof judged)[number]): string => `${access} ${paths} ${text}`;
     return [...new Set(judged.map(keyOf))]
       .map((key) => judged.filter((each) => keyOf(each) === key))
       .map((alike) => ({ ...alike[0]!, names: alike.map(({ crawler }) => crawler).join(', ') }))
@@ -46,14 +49,16 @@
     <table>
       <thead><tr><th>Crawler</th><th class="nowrap">robots.txt</th><th>The server</th></tr></thead>
       <tbody>
-        {#each rows as { names, access, otherRules, outcome, text } (names)}
+        {#each rows as { names, access, paths, otherRules, outcome, text } (names)}
           <tr>
             <td>
               {names}
               {#if outcome !== 'served'}<p class="small muted anywhere"><Prose {text} /></p>{/if}
             </td>
             <td>
-              {#if otherRules}Its own{:else if access}<AccessMark {access} />{:else}<span class="muted">
+              {#if otherRules}Its own{:else if access}<AccessMark {access} {paths} />{:else}<span
+                  class="muted"
+                >
                   Not read
                 </span>{/if}
             </td>

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import Field from '$lib/ui/Field.svelte';
+
   interface Props {
     /** Of the stored headers. Their values never reach the browser. */
     names: string[];
@@ -9,6 +11,10 @@
 
   let { names, error, busy, mayEdit }: Props = $props();
   let removed: string[] = $state([]);
+  let user = $state('');
+  let password = $state('');
+
+  const hasLogin = $derived(names.some((name) => name.toLowerCase() === 'authorization'));
 
   // Not password fields: a browser would fill those with the password for robotswatch, and that would be sent.
   const typing = $derived({
@@ -19,6 +25,25 @@
     readonly: busy,
   } as const);
 </script>
+
+<fieldset>
+  <legend>Basic authentication</legend>
+  <div class="stack tight">
+    <div class="login">
+      <Field label="User name">
+        <input {...typing} name="basicUser" required={password !== ''} bind:value={user} />
+      </Field>
+      <Field label="Password">
+        <input {...typing} name="basicPassword" required={user !== ''} bind:value={password} />
+      </Field>
+    </div>
+    <p class="small muted">
+      {hasLogin
+        ? 'An Authorization header is saved, below. A user name and password typed here replace it.'
+        : 'For a site that asks for a password, as staging often does. It is saved as the Authorization header.'}
+    </p>
+  </div>
+</fieldset>
 
 <fieldset>
   <legend>Request headers</legend>
@@ -45,13 +70,19 @@
     </div>
     {#if error}<p class="small toned tone-critical" role="alert">{error}</p>{/if}
     <p class="small muted">
-      For a firewall's bypass token, Basic authentication or a User-Agent. They are sent only to this site,
-      and to the www, apex or https address that it redirects to. A saved value is never shown again.
+      For a firewall's bypass token or a User-Agent. They are sent only to this site, and to the www, apex or
+      https address that it redirects to. A saved value is never shown again.
     </p>
   </div>
 </fieldset>
 
 <style>
+  .login {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: 1rem;
+  }
+
   .header {
     display: grid;
     grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 5rem;

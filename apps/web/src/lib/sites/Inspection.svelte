@@ -2,6 +2,7 @@
   import { STAGE_NAMES } from '@robotswatch/incidents';
   import type { LastVisits, ShownInspection } from '@robotswatch/operations';
   import LastVisit from '$lib/crawls/LastVisit.svelte';
+  import { STANDINGS } from '$lib/indexing/standings.ts';
   import Badge from '$lib/ui/Badge.svelte';
   import Icon from '$lib/ui/Icon.svelte';
   import Prose from '$lib/ui/Prose.svelte';
@@ -15,18 +16,6 @@
 
   let { inspection, visits, site }: Props = $props();
   const { crawler, indexable, reasons, steps } = $derived(inspection);
-
-  /** Close to those of Search Console's page indexing report. */
-  const REASON_NAMES: Record<ShownInspection['reasons'][number]['code'], string> = {
-    unreachable: 'robots.txt unreachable',
-    blocked: 'Blocked by robots.txt',
-    refused: 'Access refused',
-    missing: 'Not found',
-    error: 'Server or redirect error',
-    redirects: 'Page with redirect',
-    noindex: 'Excluded by noindex',
-    canonical: 'Another URL is canonical',
-  };
 
   const toneOf = (passed: boolean | null): Tone =>
     passed === null ? 'warning' : passed ? 'good' : 'critical';
@@ -46,7 +35,7 @@
   </h2>
   {#each reasons as reason (reason.code)}
     <p class="anywhere">
-      <strong>{REASON_NAMES[reason.code]}.</strong>
+      <strong>{STANDINGS[reason.code].label}.</strong>
       <Prose text={reason.text} />
       {#if reason.code === 'redirects'}
         {either(

@@ -12,7 +12,7 @@
       robots.txt has not been fetched successfully so far. <a
         href="/sites/{site.id}/versions/{site.latestVersion}"
       >
-        See the latest answer
+        See the latest response
       </a>
     </Empty>
   {:else if site.paused}

@@ -6,18 +6,25 @@
   import PageHeader from '$lib/ui/PageHeader.svelte';
   import Time from '$lib/ui/Time.svelte';
   import { intervalName } from './choices.ts';
-  import { outcome } from './outcome.ts';
+  import PauseButton from './PauseButton.svelte';
   import SnoozeMenu from './SnoozeMenu.svelte';
   import StateBadge from './StateBadge.svelte';
   import { stateOf, titleOf } from './states.ts';
 
-  let { site, mayEdit }: { site: ShownSite; mayEdit: boolean } = $props();
+  interface Props {
+    site: ShownSite;
+    mayEdit: boolean;
+    /** False above the verdict, which says it in full. */
+    showsState?: boolean;
+  }
+
+  let { site, mayEdit, showsState = false }: Props = $props();
 </script>
 
 <PageHeader title={titleOf(site)}>
   <div class="row">
-    <StateBadge state={stateOf(site)} />
-    {#if site.stale && site.state !== 'stale'}<StateBadge state="stale" />{/if}
+    {#if showsState}<StateBadge state={stateOf(site)} />
+      {#if site.stale && site.state !== 'stale'}<StateBadge state="stale" />{/if}{/if}
     {#if site.snoozedUntil}<Badge icon="moon">
         Snoozed until <Time at={site.snoozedUntil} format="full" />
       </Badge>{/if}
@@ -28,7 +35,6 @@
       {#if site.intent === 'closed'}
         · meant to be closed{#if site.opensAt}&nbsp;until <Time at={site.opensAt} format="date" />{/if}
       {/if}
-      {#if site.approvedAt}· <a href="/sites/{site.id}/approved">approved file</a>{/if}
       {#if site.nextWindow && !site.snoozedUntil}
         · <a href="/sites/{site.id}/settings#windows">
           maintenance on <Time at={site.nextWindow.from} format="full" />
@@ -40,15 +46,7 @@
   {#snippet actions()}
     {#if mayEdit}
       <SnoozeMenu ids={[site.id]} snoozed={site.snoozedUntil !== null} />
-      <Action
-        action="/?/edit"
-        fields={{ ids: [site.id], paused: String(!site.paused) }}
-        done={site.paused
-          ? outcome(() => 'Checks have resumed.')
-          : outcome(() => 'Paused. Its history is kept.')}
-      >
-        <button>{site.paused ? 'Resume' : 'Pause'}</button>
-      </Action>
+      {#if site.paused}<PauseButton {site} />{/if}
       <Action action="/sites/{site.id}?/check" done="Checked.">
         {#snippet children(busy)}
           <button class="primary"><Icon name="refresh" />{busy ? 'Checking…' : 'Check now'}</button>

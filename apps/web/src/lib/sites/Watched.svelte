@@ -26,11 +26,8 @@
     ok: { tone: 'good', icon: 'check', word: 'Watched' },
     note: { tone: 'neutral', icon: 'dash', word: 'Note' },
     gap: { tone: 'warning', icon: 'info', word: 'Not all seen' },
-    fault: { tone: 'warning', icon: 'warning', word: 'Fault' },
+    fault: { tone: 'warning', icon: 'warning', word: 'Problem' },
   };
-  const hasGap = ({ status, details }: WatchedItem): boolean =>
-    [status, ...details.map((detail) => detail.status)].includes('gap');
-  const gaps = $derived(topics.filter(hasGap).length);
 </script>
 
 {#snippet mark(status: WatchedItem['status'])}
@@ -45,11 +42,7 @@
   <span class="words small anywhere"><Prose text={summary} /></span>
 {/snippet}
 
-<section class="card flush" id="watched" aria-labelledby="watched-title">
-  <header>
-    <h2 id="watched-title">What is watched</h2>
-    {#if gaps > 0}<span class="small toned tone-warning">{counted(gaps, 'gap')}</span>{/if}
-  </header>
+<section class="card flush" aria-label="What is watched">
   {#each topics as each (each.topic)}
     {#if each.details.length === 0}
       <div class="topic line">{@render line(each)}</div>

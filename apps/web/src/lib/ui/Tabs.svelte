@@ -2,12 +2,14 @@
   interface Props {
     label: string;
     tabs: { href: string; label: string; current: boolean }[];
+    /** They divide one tab of the row above. */
+    inner?: boolean;
   }
 
-  let { label, tabs }: Props = $props();
+  let { label, tabs, inner = false }: Props = $props();
 </script>
 
-<nav aria-label={label}>
+<nav aria-label={label} class={{ inner }}>
   {#each tabs as tab (tab.href)}
     <a href={tab.href} aria-current={tab.current ? 'page' : undefined} data-sveltekit-noscroll>
       {tab.label}
@@ -25,7 +27,10 @@
   }
 
   a {
-    padding: 0.5rem 0;
+    display: grid;
+    place-items: center;
+    min-width: var(--touch);
+    min-height: 2.5rem;
     border-bottom: 2px solid transparent;
     outline-offset: -2px;
     color: var(--muted);
@@ -43,14 +48,33 @@
     border-color: var(--accent);
   }
 
+  .inner {
+    gap: 0.25rem;
+    box-shadow: none;
+  }
+
+  .inner a {
+    min-height: 2rem;
+    padding: 0 0.65rem;
+    border: 0;
+    border-radius: 6px;
+  }
+
+  .inner a[aria-current] {
+    background: var(--accent-wash);
+  }
+
   @media (width < 44rem) {
-    nav {
-      flex-wrap: wrap;
-      font-size: 0.8125rem;
-      word-spacing: 0;
+    a,
+    .inner a {
+      min-height: var(--touch);
     }
 
-    nav:has(a:nth-child(4)) {
+    nav {
+      flex-wrap: wrap;
+    }
+
+    nav:not(.inner):has(a:nth-child(4)) {
       justify-content: space-between;
       column-gap: 0.5rem;
     }

@@ -3,6 +3,7 @@ import {
   approveLiveFiles,
   getOverview,
   importArchives,
+  listIncidents,
   listTags,
   markSitesSeen,
   removeSites,
@@ -12,6 +13,7 @@ import {
 import { redirect } from '@sveltejs/kit';
 import { act, run } from '$lib/server/run.ts';
 import { selectionIn, settingsIn, windowIn } from '$lib/server/site-form.ts';
+import { readHealth } from '$lib/server/site-health.ts';
 import type { Actions, PageServerLoad } from './$types';
 
 export const load: PageServerLoad = async ({ locals, url, depends }) => {
@@ -20,7 +22,16 @@ export const load: PageServerLoad = async ({ locals, url, depends }) => {
     run(locals, getOverview, {}, url.searchParams),
     run(locals, listTags),
   ]);
-  return { overview, tags: tags.items };
+  const [only, second] = overview.items;
+  // One site needs no list, unless the address asks for one by a filter.
+  const isPlain = [...url.searchParams.keys()].every((name) => name === 'workspace');
+  const site = only && !second && isPlain ? only : null;
+  const single = site && {
+    site,
+    open: (await run(locals, listIncidents, { site: site.id, state: 'open' })).items,
+    health: await readHealth(locals, site),
+  };
+  return { overview, tags: tags.items, single };
 };
 
 export const actions = {

@@ -4,9 +4,11 @@
   import { capped } from '$lib/frame/frame.ts';
   import AddSite from '$lib/sites/AddSite.svelte';
   import BulkBar from '$lib/sites/BulkBar.svelte';
+  import SiteHeader from '$lib/sites/SiteHeader.svelte';
   import SiteTable from '$lib/sites/SiteTable.svelte';
   import TagFilter from '$lib/sites/TagFilter.svelte';
   import Tally from '$lib/sites/Tally.svelte';
+  import Verdict from '$lib/sites/Verdict.svelte';
   import Welcome from '$lib/sites/Welcome.svelte';
   import Empty from '$lib/ui/Empty.svelte';
   import { shownFilter } from '$lib/ui/filter.svelte.ts';
@@ -57,17 +59,32 @@
   });
 </script>
 
+{#snippet adding()}
+  <div class="row adding">
+    <AddSite {problem} />
+    <a class="button" href="/import">Import</a>
+  </div>
+{/snippet}
+
 {#if items.length === 0 && Object.values(tally).every((count) => count === 0)}
   <Welcome mayEdit={data.mayEdit} {problem} />
+{:else if data.single}
+  <SiteHeader site={data.single.site} mayEdit={data.mayEdit} />
+  <Verdict {...data.single} mayEdit={data.mayEdit} />
+  <p class="row">
+    <a class="button" href="/sites/{data.single.site.id}">See its pages, history and settings</a>
+    <a class="button quiet" href="/reports">Report</a>
+  </p>
+  {#if data.mayEdit}
+    <section class="stack tight another">
+      <h2>Watch another site</h2>
+      {@render adding()}
+    </section>
+  {/if}
 {:else}
   <PageHeader title="Sites">
     {#snippet actions()}
-      {#if data.mayEdit}
-        <div class="row adding">
-          <AddSite {problem} />
-          <a class="button" href="/import">Import</a>
-        </div>
-      {/if}
+      {#if data.mayEdit}{@render adding()}{/if}
     {/snippet}
   </PageHeader>
 
@@ -117,6 +134,10 @@
     flex-wrap: nowrap;
     align-items: start;
     max-width: 100%;
+  }
+
+  .another {
+    margin-top: 1.5rem;
   }
 
   section.card {

@@ -52,6 +52,7 @@
       <AccessMark access="partial" />
       <span class="nowrap"><span class="access mostly"></span> Mostly blocked</span>
       <AccessMark access="closed" />
+      <span class="nowrap"><span class="access unaddressed"></span> Ignores <code>*</code></span>
       <span class="toned tone-warning"><Icon name="warning" /> Against policy</span>
       {#if asked}
         <span class="toned tone-warning"><Icon name="close" /> Refused by the server</span>

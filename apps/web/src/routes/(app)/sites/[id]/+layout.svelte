@@ -1,40 +1,16 @@
 <script lang="ts">
   import { invalidate } from '$app/navigation';
   import { page } from '$app/state';
-  import NobodyTold from '$lib/channels/NobodyTold.svelte';
   import MoveLinks from '$lib/move/MoveLinks.svelte';
   import SiteHeader from '$lib/sites/SiteHeader.svelte';
+  import SiteTabs from '$lib/sites/SiteTabs.svelte';
   import { arrived } from '$lib/ui/arrived.ts';
-  import Tabs from '$lib/ui/Tabs.svelte';
   import type { LayoutProps } from './$types';
 
   let { data, children }: LayoutProps = $props();
 
-  const TABS = {
-    '': 'Overview',
-    move: 'Move',
-    history: 'History',
-    crawlers: 'Crawlers',
-    file: 'File',
-    urls: 'Known URLs',
-    inspect: 'Inspect',
-    try: 'Try a change',
-    policy: 'AI policy',
-    log: 'Log',
-    settings: 'Settings',
-  };
   const id = $derived(data.site.id);
-  const hasWarning = $derived(data.open.some(({ severity }) => severity === 'warning'));
-  const section = $derived(page.url.pathname.split('/')[3]?.replace('versions', '') ?? '');
-  const tabs = $derived(
-    Object.entries(TABS)
-      .filter(([path]) => path !== 'move' || data.site.movedTo)
-      .map(([path, label]) => ({
-        href: `/sites/${id}${path && `/${path}`}`,
-        label,
-        current: path === section,
-      })),
-  );
+  const path = $derived(page.url.pathname.split('/')[3] ?? '');
 
   // Reading a file can be costly, so the pages below load again only after a check or an import.
   const stamp = $derived(
@@ -59,10 +35,7 @@
   });
 </script>
 
-<SiteHeader site={data.site} mayEdit={data.mayEdit} />
-<MoveLinks site={data.site} moves={data.moves} />
-{#if !data.site.paused}
-  <NobodyTold site={data.siteChannels} severity={hasWarning ? 'warning' : 'critical'} />
-{/if}
-<Tabs label="This site" {tabs} />
+<SiteHeader site={data.site} mayEdit={data.mayEdit} showsState={path !== ''} />
+<SiteTabs site={data.site} {path} />
+{#if path !== ''}<MoveLinks site={data.site} moves={data.moves} />{/if}
 {#key id}{@render children()}{/key}

@@ -40,7 +40,7 @@
     <section class="card flush">
       <header>
         <h2>
-          {current ? `Current ${version.outcome === 'file' ? 'file' : 'answer'}` : `Version ${version.id}`}
+          {current ? `Current ${version.outcome === 'file' ? 'file' : 'response'}` : `Version ${version.id}`}
           {#if version.source === 'archive'}<span class="tag">archived</span>{/if}
           <a
             class="small"

@@ -5,6 +5,7 @@
   import Plan from '$lib/plan/Plan.svelte';
   import { AI_PURPOSES, intervalName, intervalsWith } from '$lib/sites/choices.ts';
   import HeaderFields from '$lib/sites/HeaderFields.svelte';
+  import PauseButton from '$lib/sites/PauseButton.svelte';
   import PolicyFields from '$lib/sites/PolicyFields.svelte';
   import Action from '$lib/ui/Action.svelte';
   import { enhanced } from '$lib/ui/enhanced.ts';
@@ -180,6 +181,7 @@
       <p class="grow muted">
         Removing the site permanently deletes its versions and incidents. Pausing keeps them.
       </p>
+      {#if !data.site.paused}<PauseButton site={data.site} />{/if}
       <Menu label="Remove site" look="danger">
         <Action action="?/remove" done="Removed {saved.name}.">
           <button class="item danger">Yes, remove {saved.name}</button>

@@ -28,33 +28,6 @@
   const exported = $derived(new URLSearchParams([...filter].filter(([name]) => name !== 'offset')));
 </script>
 
-<p class="small muted">
-  The overview says <a href="/sites/{site.id}#watched">which pages and sitemaps are read</a>. A block or a
-  noindex on a <a href="/sites/{site.id}/settings">pinned page</a> is critical.
-</p>
-
-<section class="card stack tight" id="list" aria-labelledby="list-title">
-  <div class="row spread">
-    <h2 id="list-title">URLs that matter</h2>
-    {#if list && data.mayEdit}
-      <Action action="?/remove" question="Remove this site's uploaded list?" done="Removed the list.">
-        <button class="small quiet">Remove the list</button>
-      </Action>
-    {/if}
-  </div>
-  <p class="small">
-    {#if list}
-      Your list has {counted(list.urls, 'URL')}{list.unit
-        ? `, with ${Math.round(list.total).toLocaleString('en-GB')} ${list.unit}`
-        : ''}. It was uploaded <Time at={list.uploadedAt} />.
-    {:else}
-      With a list of this site's pages and their clicks, a block's severity depends on the traffic that it
-      affects.
-    {/if}
-  </p>
-  {#if data.mayEdit}<UrlUpload siteId={site.id} />{/if}
-</section>
-
 {#if indexing}
   {const { crawler, known, pages, sections, sectionCount, elsewhere, urls, offset, total } =
     $derived(indexing)}
@@ -62,7 +35,7 @@
   <section class="card flush" id="urls">
     <header>
       <h2 class="anywhere">
-        {counted(sizeOf(pages), 'known page')}{others > 0 ? ` and ${counted(others, 'other URL')}` : ''}, for {crawler}
+        {counted(sizeOf(pages), 'page')}{others > 0 ? ` and ${counted(others, 'other URL')}` : ''}, for {crawler}
       </h2>
       <a class="button small" href="/api/v1/sites/{site.id}/coverage/export?{exported}" download>
         <Icon name="download" />Export {counted(total, 'URL')} as CSV
@@ -121,12 +94,12 @@
         {/snippet}
       </Paged>
     {/if}
-    <Table label="Known URLs">
+    <Table label="URLs">
       <thead>
         <tr>
           <th>URL</th>
           {#if list?.unit}<th class="end unit wide-only">{list.unit}</th>{/if}
-          <th class="wide-only">Known from</th>
+          <th class="wide-only">Found in</th>
           <th>Status</th>
           <th class="wide-only"><span class="visually-hidden">History</span></th>
         </tr>
@@ -137,7 +110,7 @@
           <tr>
             <td colspan={list?.unit ? 5 : 4} class="muted anywhere">
               {#if elsewhere}That URL is on {elsewhere}, and this site is {site.twin ?? site.origin}.{:else}No
-                known URL{chosen ? ' in this section' : ''} matches.{/if}
+                URL{chosen ? ' in this section' : ''} matches.{/if}
             </td>
           </tr>
         {/each}
@@ -148,6 +121,33 @@
 {:else}
   <NoFileYet {site} />
 {/if}
+
+<section class="card stack tight" id="list" aria-labelledby="list-title">
+  <div class="row spread">
+    <h2 id="list-title">URLs that matter</h2>
+    {#if list && data.mayEdit}
+      <Action action="?/remove" question="Remove this site's uploaded list?" done="Removed the list.">
+        <button class="small quiet">Remove the list</button>
+      </Action>
+    {/if}
+  </div>
+  <p class="small">
+    {#if list}
+      Your list has {counted(list.urls, 'URL')}{list.unit
+        ? `, with ${Math.round(list.total).toLocaleString('en-GB')} ${list.unit}`
+        : ''}. It was uploaded <Time at={list.uploadedAt} />.
+    {:else}
+      With a list of this site's pages and their clicks, a block's severity depends on the traffic that it
+      affects.
+    {/if}
+  </p>
+  {#if data.mayEdit}<UrlUpload siteId={site.id} />{/if}
+</section>
+
+<p class="small muted">
+  The overview says <a href="/sites/{site.id}#watched">which pages and sitemaps are read</a>. A block or a
+  noindex on a <a href="/sites/{site.id}/settings">pinned page</a> is critical.
+</p>
 
 <style>
   .sections {

@@ -99,7 +99,7 @@
 {/if}
 {#if rejudged}
   <Notice tone="neutral">
-    This comparison uses the two files, with the site's current settings and known URLs.
+    This comparison uses the two files, with the site's current settings and pages.
   </Notice>
 {/if}
 
