@@ -241,7 +241,7 @@ describeDashboard('a bulk action', ({ api, watch, open }) => {
   test('that sets one AI stance keeps the others, and their breach stays open', async () => {
     const site = await watch(OPEN, { aiPolicy: { 'ai-user': 'allow' } });
     await site.check(`${OPEN}\nUser-agent: Claude-User\nDisallow: /\n`);
-    const page = await open('/');
+    const page = await open('/?search=127');
     await tick(page, site);
     await press(page, 'AI policy');
     await page.getByLabel('AI training').selectOption('Allow');
@@ -256,7 +256,7 @@ describeDashboard('a bulk action', ({ api, watch, open }) => {
 
   test('that is refused keeps its menu open, and says why in it without covering it', async () => {
     const site = await watch();
-    const page = await open('/', PHONE);
+    const page = await open('/?search=127', PHONE);
     await tick(page, site);
     await press(page, 'Tags');
     await page.getByLabel('Add tags').fill('x'.repeat(61));

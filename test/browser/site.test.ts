@@ -133,7 +133,7 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     const { name } = await watch();
     const port = name.split(':')[1];
     const { id } = await api('POST', '/sites', { url: `http://shop.localhost:${port}`, tags: ['shops'] });
-    const page = await open(`/sites/${id}`);
+    const page = await open(`/sites/${id}#watched`);
     await press(page, 'Test them');
     await sees(page, 'Serves a robots.txt of its own');
     await press(page, 'Watch');

@@ -16,7 +16,7 @@
     health: Health;
     mayEdit: boolean;
     /** Left out where the page says already that nobody would be alerted. */
-    channels?: SiteChannels;
+    channels?: SiteChannels | null;
   }
 
   let { site, open, health, mayEdit, channels }: Props = $props();

@@ -20,6 +20,7 @@
   const gaps = $derived(
     topics.filter((topic) => [topic, ...topic.details].some(({ status }) => status === 'gap')).length,
   );
+  const offered = $derived(siblings.filter(({ namedIn, siteId }) => namedIn !== null && !siteId).length);
   let isUnfolded = $state(false);
 
   $effect(() => {
@@ -62,10 +63,11 @@
   <summary>
     <strong>What is watched</strong>
     {#if gaps > 0}<span class="small toned tone-warning">{counted(gaps, 'gap')}</span>{/if}
+    {#if offered > 0}<span class="small muted">{counted(offered, 'other host')} to add</span>{/if}
   </summary>
   <div class="columns">
     <Watched {topics} />
-    {#if siblings.length > 0}<Siblings {site} {siblings} {mayEdit} />{/if}
+    <div class="stack"><Siblings {site} {siblings} {mayEdit} /></div>
   </div>
 </details>
 
