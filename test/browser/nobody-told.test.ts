@@ -43,8 +43,13 @@ describeInBrowser('when nobody would be told', () => {
   /** What each page where people look says, for a workspace with one site and its one incident. */
   async function pagesOf({ api, page }, site) {
     const [incident] = (await api('GET', `/incidents?site=${site.id}`)).items;
-    const paths = { sites: '/', inbox: '/inbox', channels: '/channels', uncovered: '/channels/uncovered' };
-    Object.assign(paths, { site: site.path, incident: `/incidents/${incident.id}` });
+    const paths = {
+      sites: '/?search=127',
+      inbox: '/inbox',
+      channels: '/channels',
+      uncovered: '/channels/uncovered',
+    };
+    Object.assign(paths, { home: '/', site: site.path, incident: `/incidents/${incident.id}` });
     const said = {};
     for (const [name, path] of Object.entries(paths)) {
       await visit(page, path);
@@ -58,7 +63,7 @@ describeInBrowser('when nobody would be told', () => {
     const said = await pagesOf(workspace, site);
     for (const name of ['sites', 'inbox', 'channels'])
       expect(said[name], name).toContain('Nobody would be alerted about 1 site.');
-    for (const name of ['site', 'incident'])
+    for (const name of ['home', 'site', 'incident'])
       expect(said[name], name).toContain(`Nobody would be alerted about this site. ${reason}`);
     expect(said.uncovered).toContain(site.name);
     return said;
@@ -191,7 +196,7 @@ describeInBrowser('when nobody would be told', () => {
     const site = await watchSite(workspace, OPEN);
     await site.check(`${OPEN}\nUser-agent: YandexBot\nDisallow: /\n`);
     const said = await pagesOf(workspace, site);
-    for (const name of ['site', 'incident'])
+    for (const name of ['home', 'site', 'incident'])
       expect(said[name], name).toContain(
         `about a warning on this site. ${OWNER.email} gets critical incidents only.`,
       );

@@ -8,12 +8,14 @@ import type { Kind, Source } from './kind.ts';
 
 const LET_THROUGH =
   "Fix: have the firewall let robotswatch through, by its IP address or by a header that you add in the site's settings.";
+const ASK_HOST = "Fix: show this cause to whoever runs the site's server or CDN.";
 
 function blindReport(site: WatchedSite, answer: Answer): Report {
   if (answer.status === null)
     return reportOf({
       effect: `robotswatch cannot read the robots.txt of ${site.name}`,
       cause: `${plainSentence(answer.reason ?? '')} Crawlers may not have this trouble, but robotswatch cannot see what they get, and would miss a block.`,
+      fix: ASK_HOST,
     });
   if (answer.reason === null)
     return reportOf({
@@ -42,7 +44,7 @@ function hiddenReport({ name }: WatchedSite, pages: Page[]): Report {
     effect: challenged
       ? `A bot challenge hides ${which} of ${name}`
       : `robotswatch cannot read ${which} of ${name}`,
-    fix: challenged ? LET_THROUGH : null,
+    fix: challenged ? LET_THROUGH : ASK_HOST,
     recovered: `robotswatch can read ${which} of ${name} again`,
   });
 }

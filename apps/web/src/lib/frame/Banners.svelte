@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { page } from '$app/state';
   import CoverageGaps from '$lib/channels/CoverageGaps.svelte';
   import FailingChannels from '$lib/channels/FailingChannels.svelte';
   import Icon from '$lib/ui/Icon.svelte';
@@ -9,6 +10,8 @@
   let { data, lostAt }: { data: Frame; lostAt: number | null } = $props();
 
   const { offlineSince, staleSites, failedDeliveries, failingChannels } = $derived(data.attention);
+  /** The home page of a single site says this itself, after its verdict. */
+  const coverage = $derived(page.data.single ? null : data.channelCoverage);
 </script>
 
 {#if lostAt}
@@ -45,8 +48,8 @@
     <a href="/deliveries?state=failed">See why, and retry</a>
   </Notice>
 {/if}
-{#if data.channelCoverage}<CoverageGaps coverage={data.channelCoverage} />{/if}
-{#if !data.mailConfigured && data.channelCoverage}
+{#if coverage}<CoverageGaps {coverage} />{/if}
+{#if !data.mailConfigured && coverage}
   <p class="small muted">
     <Icon name="info" /> No SMTP server is set, so mail is <a href="/deliveries">kept here</a> and not sent.
     Set

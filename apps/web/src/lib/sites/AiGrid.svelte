@@ -163,7 +163,7 @@
           <th scope="row" class="site">
             {label}
             <span class="muted">
-              of {totals.sites.toLocaleString('en-GB')}
+              (of {totals.sites.toLocaleString('en-GB')})
             </span>
           </th>
           {#each columns as { purpose, crawlers } (purpose)}

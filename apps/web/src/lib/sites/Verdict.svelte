@@ -15,8 +15,7 @@
     open: ShownIncident[];
     health: Health;
     mayEdit: boolean;
-    /** Left out where the page says already that nobody would be alerted. */
-    channels?: SiteChannels | null;
+    channels: SiteChannels | null;
   }
 
   let { site, open, health, mayEdit, channels }: Props = $props();
@@ -58,10 +57,7 @@
   dismissed={health.dismissed}
   {mayEdit}
 />
-{#if channels && !site.paused}<NobodyTold
-    site={channels}
-    severity={hasWarning ? 'warning' : 'critical'}
-  />{/if}
+{#if !site.paused}<NobodyTold site={channels} severity={hasWarning ? 'warning' : 'critical'} />{/if}
 
 <style>
   section {

@@ -77,7 +77,7 @@ function reservation(site: ShownSite, { findings, accepted, watched }: Health): 
     return {
       tone: 'warning',
       headline: `This site has ${counted(grave, 'problem')} to look at`,
-      todo: `Fix ${grave === 1 ? 'it' : 'each'} as found below, or dismiss the finding if it is intended.`,
+      todo: 'Fix what is listed below, or dismiss the finding if it is intended.',
     };
   if (accepted.length > 0)
     return { tone: 'neutral', headline: 'No problem, other than what you have accepted' };
@@ -98,6 +98,10 @@ function reservation(site: ShownSite, { findings, accepted, watched }: Health): 
           ? 'No new problem, but not all is well'
           : 'No problem found, but not everything could be checked',
       reason: worst.summary,
+      todo:
+        worst.topic === 'sitemaps'
+          ? 'Name a working sitemap in robots.txt, or upload a list of your pages under Pages.'
+          : undefined,
       link: { label: 'See what is watched', path: '#watched' },
     };
   // The site is read a moment before its incidents and findings.
@@ -105,14 +109,19 @@ function reservation(site: ShownSite, { findings, accepted, watched }: Health): 
 }
 
 function fine({ intent, primary, moveBegunAt }: ShownSite, { hasDismissedProblem }: Health): Verdict {
-  const todo = 'Nothing.';
-  if (intent === 'closed')
-    return { tone: 'good', headline: 'All is well: this site is kept out of search, as intended', todo };
-  if (moveBegunAt)
-    return { tone: 'good', headline: 'This site has moved, and no problem is found with its old URLs', todo };
   if (hasDismissedProblem)
     return { tone: 'neutral', headline: 'No problem, other than what you have dismissed' };
-  return { tone: 'good', headline: `All is well: ${listOf(primary)} can crawl and index this site`, todo };
+  const meant =
+    intent === 'closed'
+      ? 'this site is kept out of search, as intended'
+      : moveBegunAt
+        ? 'this site has moved'
+        : `${listOf(primary)} can crawl and index this site`;
+  return {
+    tone: 'good',
+    headline: `All is well: ${meant}`,
+    reason: 'No problem is found in robots.txt, or in the pages read so far.',
+  };
 }
 
 /** Null if the open incidents say all that there is to say. */

@@ -2,6 +2,7 @@ import {
   addSite,
   approveLiveFiles,
   getOverview,
+  getSiteChannels,
   importArchives,
   listIncidents,
   listTags,
@@ -11,7 +12,7 @@ import {
   updateSites,
 } from '@robotswatch/operations';
 import { redirect } from '@sveltejs/kit';
-import { act, run } from '$lib/server/run.ts';
+import { act, run, runUnlessLimited } from '$lib/server/run.ts';
 import { selectionIn, settingsIn, windowIn } from '$lib/server/site-form.ts';
 import { readHealth } from '$lib/server/site-health.ts';
 import type { Actions, PageServerLoad } from './$types';
@@ -29,6 +30,7 @@ export const load: PageServerLoad = async ({ locals, url, depends }) => {
   const single = site && {
     site,
     open: (await run(locals, listIncidents, { site: site.id, state: 'open' })).items,
+    channels: await runUnlessLimited(locals, getSiteChannels, { id: site.id }),
     health: await readHealth(locals, site),
   };
   return { overview, tags: tags.items, single };
