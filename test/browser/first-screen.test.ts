@@ -20,7 +20,12 @@ describeDashboard('the owner of one site', ({ api, watch, open }) => {
     [
       'is wholly blocked',
       after((site) => site.check(CLOSED)),
-      ['are blocked from all of', 'Blocked by robots.txt', 'Line 2, Disallow: /,', 'restore version 1'],
+      [
+        'are blocked from all of',
+        'Blocked by robots.txt',
+        'Line 2, Disallow: /,',
+        'Fix, checked against the same URLs',
+      ],
     ],
     ['has a warning', after((site) => site.check(NO_ABOUT)), ['Line 4, Disallow: /about', 'remove line 4']],
     [

@@ -70,8 +70,7 @@ describeDashboard('the list of sites', ({ api, watch, open }) => {
 
     await press(page, 'Remove');
     await press(page, 'Remove 2 sites');
-    await hasRows(page, 1);
-    await rowOf(page, other).waitFor();
+    await page.getByRole('heading', { name: other.name }).waitFor();
   });
 
   test('takes a domain that is watched already to its page, and says so', async () => {
