@@ -14,6 +14,7 @@ describeDashboard("the other hosts of a site's domain", ({ api, open }) => {
     await api('POST', `/sites/${id}/check`);
 
     const page = await open(`/sites/${id}`);
+    await page.getByText('2 other hosts to add').click();
     await sees(page, 'It looks like staging, and can be indexed');
     for (const name of [`Watch ${blog}`, `Watch as closed ${staging}`]) {
       await page.getByRole('button', { name }).click();

@@ -69,7 +69,7 @@ export async function demo(options: { sites?: string }): Promise<void> {
     `Traffic to shop.localhost fell on 3 March. Its History says why, from a stand-in for the Wayback Machine.`,
   );
   console.log(
-    'Its Crawlers tab shows, from an example access log, who fetched the file that broke it today.',
+    'Its Crawl stats, under Pages, show, from an example access log, who fetched the file that broke it today.',
   );
   console.log(
     `Keep the site list open: ${LIVE_BREAK.name}.localhost breaks in ${BREAK_AFTER_SECONDS} seconds. Ctrl-C ends the demo.`,

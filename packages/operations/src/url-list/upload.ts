@@ -166,7 +166,7 @@ export const uploadUrlLists = operation({
     if (origins.length === 0)
       throw invalid(
         'file',
-        "This has only paths, which name no site. Upload it on a site's Known URLs page.",
+        "This has only paths, which name no site. Upload it on a site's Pages tab.",
       );
     const sites = await store.sitesKnownAs(context.db, context.workspaceId, [
       ...new Set(origins.flatMap(formsOf)),

@@ -1,4 +1,4 @@
-// Which crawlers the Crawlers tab names, and what all its charts share.
+// Which crawlers the crawl stats name, and what all their charts share.
 import { disobeyed } from '@robotswatch/incidents';
 import type { Crawls, Timeline } from '@robotswatch/operations';
 import { DAY_MS } from '../ui/time.ts';
