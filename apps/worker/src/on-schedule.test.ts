@@ -88,8 +88,8 @@ describeWorker('on the schedule', (rig) => {
     }
     expect(subjects()).toEqual([
       expect.stringMatching(/^Warning: .* \/blog\/17 /),
-      expect.stringMatching(/^Critical: .* 11 known URLs \(most in \/products\//),
-      expect.stringMatching(/^Resolved: .* Warning: .* \/blog\/17 /),
+      expect.stringMatching(/^Critical: .* 11 known URLs /),
+      expect.stringMatching(/^Warning: .* \/blog\/17 .*\(\+1 resolved\)$/),
     ]);
   });
 

@@ -56,3 +56,19 @@ it.each([
   expect(whole).not.toMatch(SAID);
   expect(cut).toMatch(SAID);
 });
+
+it.each([
+  ['Slack', (message) => slackPayload(message, PUBLIC_URL)],
+  ['Discord', (message) => discordPayload(message, PUBLIC_URL)],
+  ['Teams', (message) => teamsPayload(message, PUBLIC_URL)],
+  ['a mail’s HTML', (message) => mail(message).html],
+  ['a mail’s text', (message) => mail(message).text],
+  ['a webhook', (message) => webhookPayload(message, PUBLIC_URL, new Date())],
+])('%s shows the diff of a shared edit once, however many sites it must leave out', (_, render) => {
+  for (const siteCount of [20, 900]) {
+    const edits = [{ title: 'The edit', siteCount, diff: ['+Disallow: /shared'], cause: null, fix: null }];
+    expect(
+      JSON.stringify(render({ ...groupOf(siteCount), edits })).match(/Disallow: \/shared/g),
+    ).toHaveLength(1);
+  }
+});

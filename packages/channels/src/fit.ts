@@ -1,4 +1,4 @@
-import type { Entry, Message } from '@robotswatch/incidents';
+import { withEntries, type Entry, type Message, type ShownEdit } from '@robotswatch/incidents';
 import { printable } from '@robotswatch/robots';
 
 const MAX_SUBJECT = 300;
@@ -19,7 +19,12 @@ const prose = (text: string | null, limit: number = MAX_PROSE): string | null =>
 function tidyEntry(entry: Entry): Entry {
   return {
     ...entry,
-    site: { ...entry.site, name: printable(entry.site.name, MAX_SUBJECT) },
+    site: {
+      ...entry.site,
+      name: printable(entry.site.name, MAX_SUBJECT),
+      tags: entry.site.tags?.map((tag) => printable(tag, MAX_LABEL)),
+    },
+    missed: entry.missed && printable(entry.missed, MAX_LEAD),
     effect: printable(entry.effect, MAX_LEAD),
     cause: prose(entry.cause),
     quote: entry.quote.map((line) => ({ ...line, text: printable(line.text) })),
@@ -31,9 +36,9 @@ function tidyEntry(entry: Entry): Entry {
   };
 }
 
-function withEntries(message: Message, count: number): Message {
-  const entries = message.entries.slice(0, count);
-  return { ...message, entries, more: message.more + message.entries.length - entries.length };
+function tidyEdit({ title, siteCount, cause, fix, diff }: ShownEdit): ShownEdit {
+  const lines = diff.map((line) => printable(line));
+  return { title: printable(title, MAX_LEAD), siteCount, cause: prose(cause), fix: prose(fix), diff: lines };
 }
 
 /** The message with every text on one line, free of control characters, and of a bounded length. */
@@ -44,22 +49,36 @@ function tidy(message: Message): Message {
     subject: printable(message.subject, MAX_SUBJECT),
     lead: prose(message.lead, MAX_LEAD),
     entries: bounded.entries.map(tidyEntry),
+    edits: message.edits?.slice(0, MAX_ENTRIES).map(tidyEdit),
     action: { ...message.action, label: printable(message.action.label, MAX_LABEL) },
   };
 }
 
-/** Ever shorter forms of a message: with short diffs, without its lists, then a line an entry, then with fewer entries. */
+const shortDiff = (diff: string[]): string[] =>
+  diff.length > SHORT_DIFF ? [...diff.slice(0, SHORT_DIFF), '@@ The dashboard has the rest. @@'] : diff;
+
+/**
+ * Ever shorter forms of a message: with short diffs, without its lists, then a line an entry, then with fewer edits,
+ * then with fewer entries. The edit that most sites share goes last.
+ */
 function* shorterForms(message: Message): Generator<Message> {
-  const shortDiff = ({ diff }: Entry): string[] | undefined =>
-    diff && diff.length > SHORT_DIFF
-      ? [...diff.slice(0, SHORT_DIFF), '@@ The dashboard has the rest. @@']
-      : diff;
-  yield { ...message, entries: message.entries.map((entry) => ({ ...entry, diff: shortDiff(entry) })) };
   const unlisted = message.entries.map((entry) => ({ ...entry, quote: [], urls: [], diff: undefined }));
-  yield { ...message, entries: unlisted };
-  const entries = unlisted.map((entry) => ({ ...entry, cause: null, impact: null, fix: null, note: null }));
-  for (let count = entries.length; count >= 0; count -= Math.max(1, count >> 3))
-    yield withEntries({ ...message, entries, brief: true }, count);
+  const lines = unlisted.map((entry) => ({ ...entry, cause: null, impact: null, fix: null, note: null }));
+  const edits = (message.edits ?? []).map((edit) => ({ ...edit, diff: shortDiff(edit.diff) }));
+  if (message.brief) yield { ...message, entries: lines };
+  else {
+    const entries = message.entries.map((entry) => ({ ...entry, diff: entry.diff && shortDiff(entry.diff) }));
+    yield { ...message, entries };
+    yield { ...message, entries: unlisted };
+  }
+  const listed = { ...message, entries: lines, brief: true };
+  const fewer = (count: number): number => count - Math.max(1, count >> 3);
+  const shared = edits.slice(0, 1).filter(({ siteCount }) => siteCount > 1);
+  for (let count = edits.length; count > shared.length; count = fewer(count))
+    yield { ...listed, edits: edits.slice(0, count) };
+  for (const kept of shared.length > 0 ? [shared, []] : [[]])
+    for (let count = lines.length; count >= kept.length; count = fewer(count))
+      yield withEntries({ ...listed, edits: kept }, count);
 }
 
 /** Renders the fullest form of a message that a service's limits allow. */

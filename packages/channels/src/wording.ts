@@ -23,13 +23,15 @@ const TYPE_LABELS: Partial<Record<Message['type'], string>> = {
 };
 const TIME = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone: 'UTC' });
 
-export function toneLabel(tone: Tone): string {
+function toneLabel(tone: Tone): string {
   return TONE_LABELS[tone];
 }
 
 /** "Critical", or "Critical, still open". */
-export function entryLabel({ tone, event }: Entry): string {
+export function entryLabel({ tone, event, missed, edit }: Entry): string {
   if (event === 'launched') return 'Launched';
+  if (event === 'changed' && edit) return 'Change';
+  if (missed) return 'Already over';
   return [toneLabel(tone), EVENT_LABELS[event]].filter(Boolean).join(', ');
 }
 
@@ -40,7 +42,9 @@ export function soleEntry({ entries, brief, more }: Message): Entry | undefined 
 
 export function messageLabel(message: Message): string {
   const sole = soleEntry(message);
-  return TYPE_LABELS[message.type] ?? (sole ? entryLabel(sole) : toneLabel(message.tone));
+  const [first] = message.entries;
+  const leads = sole ?? (first?.missed ? first : undefined);
+  return TYPE_LABELS[message.type] ?? (leads ? entryLabel(leads) : toneLabel(message.tone));
 }
 
 /** Whether the subject says all that an entry's heading would. */
@@ -87,7 +91,8 @@ export function leftOut({ more, shortened }: Fitted): string | null {
 }
 
 /** What follows a site's name in a list, where the entry is not told in full. */
-export function briefNote({ lastedSeconds }: Entry): string {
+export function briefNote({ lastedSeconds, event, note }: Entry): string {
+  if (event === 'changed' && note) return ` (${note})`;
   return lastedSeconds === undefined ? '' : ` (lasted ${durationOf(lastedSeconds)})`;
 }
 

@@ -23,7 +23,7 @@ export {
   type ChannelLease,
 } from './deliveries/channel-lease.ts';
 export { enqueueDigests } from './deliveries/digest.ts';
-export type { Outbox } from './deliveries/enqueue.ts';
+export { wantsEveryChange, type Outbox } from './deliveries/enqueue.ts';
 export { noteOnChannel, recordAttempt, type Attempt } from './deliveries/record.ts';
 export { channelsToWake, takeDelivery, type Taken } from './deliveries/dispatch.ts';
 export { storeFindings } from './findings/store.ts';

@@ -54,7 +54,8 @@ export {
 } from './crawls/story.ts';
 export { judge, PATIENCE_MS, type Check, type Decision } from './decide/judge.ts';
 export { launchObstacles } from './decide/launch.ts';
-export { launchMessage, withLaunch } from './messages/launch.ts';
+export { sharedTags } from './messages/together.ts';
+export { launchMessage } from './messages/launch.ts';
 export { reopenableSince } from './decide/updates.ts';
 export { breachesUnder, type AccessTable } from './decide/version.ts';
 export { knownContext, knownPagesIn, sitemapLinesOf } from './harms/context.ts';
@@ -77,8 +78,18 @@ export {
 export { deployedBy } from './kinds/drift.ts';
 export { mayBePolicy } from './kinds/site-blocked.ts';
 export { INCIDENT_KINDS, isAboutFile, KINDS } from './kinds/table.ts';
-export { durationOf, UTC, type Entry, type EntryEvent, type Message, type Tone } from './message.ts';
-export { alertMessage, MOST_ENTRIES } from './messages/alert.ts';
+export {
+  durationOf,
+  UTC,
+  withEntries,
+  type FileChange,
+  type ShownEdit,
+  type Entry,
+  type EntryEvent,
+  type Message,
+  type Tone,
+} from './message.ts';
+export { alertMessage } from './messages/alert.ts';
 export { outageMessage, testMessage, type ServedSites } from './messages/own.ts';
 export {
   accept,
@@ -91,16 +102,9 @@ export {
   type Refusal,
 } from './policy/actions.ts';
 export { digest, digestWindow, wantsDigest, type Change } from './policy/digest.ts';
-export {
-  dispatch,
-  dispatchChanges,
-  mayGroup,
-  retry,
-  type Dispatch,
-  type QueuedAlert,
-  type Withdrawal,
-} from './policy/dispatch.ts';
-export { changeMessage, wantsChange, withDiff, type FileChange } from './policy/every-change.ts';
+export { dispatch, dispatchChanges, retry, type Dispatch, type Withdrawal } from './policy/dispatch.ts';
+export type { QueuedIncident } from './messages/as-it-stands.ts';
+export { changeMessage, entryOfChange, wantsChange, withEdit } from './policy/every-change.ts';
 export { endSnooze, endWindow, holdIfSnoozed, isSnoozed, remind, snoozeEnd } from './policy/reminders.ts';
 export {
   DELIVERY_STATES,
@@ -146,7 +150,7 @@ export { windowsIn } from './reports/period-report.ts';
 export { nextCheckAt } from './timing/next-check.ts';
 export { nextAttemptAt } from './timing/retry.ts';
 export { DEFAULT_VERSIONS_PER_DAY } from './decide/folding.ts';
-export { paceOfAlerts } from './policy/pace.ts';
+export { heldUntil } from './policy/pace.ts';
 export type {
   Certificate,
   Doubt,

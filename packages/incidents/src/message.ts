@@ -1,4 +1,4 @@
-import { counted } from '@robotswatch/robots';
+import { counted, type Severity } from '@robotswatch/robots';
 import type { IncidentKind, IncidentSeverity } from './incident.ts';
 
 /** How a message or one of its entries should look and sound. */
@@ -6,6 +6,16 @@ export type Tone = 'critical' | 'warning' | 'notice' | 'resolved';
 
 export type EntryEvent =
   'opened' | 'reopened' | 'worsened' | 'reminder' | 'resolved' | 'changed' | 'launched';
+
+/** A change of effect that a check has come to believe. */
+export interface FileChange {
+  version: number;
+  severity: Severity;
+  summary: string;
+  diff: string[];
+  /** Equal for the same changed lines, allowing for each site's own host name. */
+  key: string;
+}
 
 /**
  * One thing that happened to one site. `effect`, `cause`, `impact`, `fix` and `note` are prose in which
@@ -19,8 +29,8 @@ export interface Entry {
   /** Null for a change in a digest. */
   kind: IncidentKind | null;
   incidentId: string | null;
-  /** `name` is the host, and the port if it has one. */
-  site: { id: string; name: string; origin: string };
+  /** `name` is the host, and the port if it has one. `tags` are those that the channel may be shown. */
+  site: { id: string; name: string; origin: string; tags?: string[] };
   /** "Googlebot and Bingbot are blocked from all of www.example.com" */
   effect: string;
   cause: string | null;
@@ -39,6 +49,12 @@ export interface Entry {
   rollback?: number | null;
   /** The lines of a unified diff: from the approved file, or for a channel that wants every change. */
   diff?: string[];
+  /** The edit of robots.txt that came with it. Its diff is shown only if `diff` is set, or other sites share it. */
+  edit?: FileChange;
+  /** The site launched in the same check. */
+  launched?: boolean;
+  /** For a recovery: the incident's effect, if that was over before its alert reached the channel. */
+  missed?: string;
   /** Equal for the same harms, so that two watched twins can tell of one fault once. */
   fingerprint?: string;
   /** For a recovery: how long the incident lasted, and the site's incidents that are still open. */
@@ -48,6 +64,13 @@ export interface Entry {
   at: string;
   /** The page of the change or incident, as a path in the dashboard. */
   path: string;
+}
+
+/** An edit of robots.txt, shown once however many sites it was made on. Its words are those of the first. */
+export interface ShownEdit extends Pick<Entry, 'cause' | 'fix'> {
+  title: string;
+  siteCount: number;
+  diff: string[];
 }
 
 /** What one delivery says, before a channel gives it a form. */
@@ -61,6 +84,8 @@ export interface Message {
   entries: Entry[];
   /** True if the entries are to be listed a line each, false if each is told in full. */
   brief: boolean;
+  /** The edits behind entries that are listed a line each, the most widely shared first. */
+  edits?: ShownEdit[];
   /** How many entries were left out to keep the message small. */
   more: number;
   /** The main link, as a path in the dashboard. */
@@ -69,6 +94,15 @@ export interface Message {
   reportId?: string;
   /** For a message that nothing could be reached: since when, and until when if that is over. ISO 8601. */
   outage?: { since: string; until: string | null };
+}
+
+/** How many entries a digest or a report lists. */
+export const MOST_ENTRIES = 100;
+
+/** The message with no more than `count` entries, and the rest counted. */
+export function withEntries(message: Message, count: number): Message {
+  const entries = message.entries.slice(0, count);
+  return { ...message, entries, more: message.more + message.entries.length - entries.length };
 }
 
 export const UTC = new Intl.DateTimeFormat('en-GB', {

@@ -49,7 +49,7 @@ const step = fc.oneof(
     weight: 8,
     arbitrary: fc.record({ flip: fc.subarray(Object.keys(HARMS), { minLength: 1, maxLength: 2 }) }),
   },
-  { weight: 2, arbitrary: fc.constantFrom({ respell: true }, { outage: true }) },
+  { weight: 2, arbitrary: fc.constantFrom({ respell: true }, { outage: true }, { mended: true }) },
   { weight: 2, arbitrary: fc.record({ accept: kind }) },
   { weight: 1, arbitrary: fc.record({ acknowledge: kind }) },
   { weight: 1, arbitrary: fc.record({ snooze: fc.constantFrom(0, 3, 12) }) },
@@ -90,11 +90,13 @@ function play(steps, afterCheck) {
     for (const name of step.flip ?? []) if (!present.delete(name)) present.add(name);
     if (step.respell) edition++;
     const file = fileWith(present, edition);
+    const mailsBefore = site.channel.mails.length;
+    if (step.mended) site.channel.server = 'up';
     const news = site.check(step.outage ? DOWN : file);
     // An accepted harm that goes is forgotten, though a repair may bring it back while an incident is open.
     if (!step.outage && !present.has('all') && site.open().length === 0)
       for (const name of accepted) if (!present.has(name)) accepted.delete(name);
-    afterCheck({ ...world, step, file, news });
+    afterCheck({ ...world, step, file, news, mailsBefore });
   }
   return world;
 }
@@ -155,25 +157,41 @@ promise('tells no old news: only a change of the harms raises an alert', {
   },
 });
 
-promise('gives every critical its all-clear, with how long it lasted, and none without an alert', {
-  atEnd({ site, present }) {
-    for (const [id, alerts] of outstanding(site)) {
-      const { state, kind } = site.situation.incidents.find((incident) => incident.id === id);
-      const isCritical = [...present].some(
-        (name) => HARMS[name].critical && (HARMS[name].kind === kind || name === 'all'),
-      );
-      if (state !== 'accepted' && alerts.some(({ tone }) => tone === 'critical'))
-        expect([id, isCritical]).toEqual([id, true]);
-      expect(state).not.toBe('resolved');
+promise(
+  'gives every critical its all-clear, with how long it lasted, and none without an alert unless it says so',
+  {
+    atEnd({ site, present }) {
+      for (const [id, alerts] of outstanding(site)) {
+        const { state, kind } = site.situation.incidents.find((incident) => incident.id === id);
+        const isCritical = [...present].some(
+          (name) => HARMS[name].critical && (HARMS[name].kind === kind || name === 'all'),
+        );
+        if (state !== 'accepted' && alerts.some(({ tone }) => tone === 'critical'))
+          expect([id, isCritical]).toEqual([id, true]);
+        expect(state).not.toBe('resolved');
+      }
+      const alerted = new Set();
+      for (const entry of site.channel.mails.flatMap(({ entries }) => entries))
+        if (entry.event !== 'resolved') alerted.add(entry.incidentId);
+        else
+          expect([alerted.delete(entry.incidentId) || 'missed' in entry, entry.cause]).toEqual([
+            true,
+            expect.stringContaining('It lasted'),
+          ]);
+    },
+  },
+);
+
+promise('says what is true when it is sent', {
+  afterCheck({ site, mailsBefore }) {
+    for (const { entries } of site.channel.mails.slice(mailsBefore)) {
+      expect(new Set(entries.map(({ incidentId }) => incidentId)).size).toBe(entries.length);
+      for (const { incidentId, event, severity } of entries)
+        expect(site.situation.incidents.find(({ id }) => id === incidentId)).toMatchObject({
+          severity,
+          endedAt: event === 'resolved' ? expect.any(Date) : null,
+        });
     }
-    const alerted = new Set();
-    for (const entry of site.channel.mails.flatMap(({ entries }) => entries))
-      if (entry.event !== 'resolved') alerted.add(entry.incidentId);
-      else
-        expect([alerted.delete(entry.incidentId), entry.cause]).toEqual([
-          true,
-          expect.stringContaining('It lasted'),
-        ]);
   },
 });
 

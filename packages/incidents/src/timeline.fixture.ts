@@ -1,4 +1,5 @@
 // Keeps in memory what the database would, and has the real decision functions say what happens. It holds no rule.
+import { groupBy } from '@robotswatch/robots';
 import { outcomeOfStatus, rulesOf } from './answer.ts';
 import { pageAfter, PLAIN } from './evidence/page.ts';
 import { judge } from './decide/judge.ts';
@@ -44,22 +45,28 @@ function channelOf(situation) {
   const deliveries = [];
   let alertId = 0;
   const alertHistory = (incidentId) =>
-    deliveries.flatMap(({ id: deliveryId, state, alerts }) =>
-      alerts
-        .filter(({ entry }) => entry.incidentId === incidentId)
-        .map(({ id, entry, withdrawn }) => ({ id, deliveryId, state, withdrawn, event: entry.event })),
-    );
+    deliveries
+      .flatMap(({ id: deliveryId, state, alerts }) =>
+        alerts
+          .filter(({ entry }) => entry.incidentId === incidentId)
+          .map(({ id, entry, withdrawn }) => ({ id, deliveryId, state, withdrawn, event: entry.event })),
+      )
+      .sort((a, b) => a.id - b.id);
   const queuedIn = ({ alerts }) =>
-    alerts
-      .filter(({ withdrawn }) => !withdrawn)
-      .map(({ id, entry }) => ({
-        id,
-        entry,
-        site: { ...situation.site, served: true },
-        incident: situation.incidents.find((incident) => incident.id === entry.incidentId),
-        earlier: alertHistory(entry.incidentId).filter((record) => record.id < id),
-        later: alertHistory(entry.incidentId).filter((record) => record.id > id),
-      }));
+    [
+      ...groupBy(
+        alerts.filter(({ withdrawn }) => !withdrawn),
+        ({ entry }) => entry.incidentId,
+      ),
+    ].map(([id, queued]) => ({
+      queued,
+      site: { ...situation.site, tags: [] },
+      incident: situation.incidents.find((incident) => incident.id === id),
+      history: alertHistory(id),
+      stillOpen: situation.incidents
+        .filter(({ state }) => state === 'open')
+        .map(({ kind, severity, report }) => ({ kind, severity, effect: report.effect })),
+    }));
 
   const channel = {
     route: { tags: [], leastSeverity: 'notice', state: 'active' },
@@ -72,23 +79,26 @@ function channelOf(situation) {
         (item) => route(channel.route, [], item, alertHistory(item.entry.incidentId)).entry ?? [],
       );
       const alerts = entries.map((entry) => ({ id: ++alertId, entry, withdrawn: null }));
-      if (alerts.length > 0) deliveries.push({ id: String(deliveries.length), state: 'pending', alerts });
+      if (alerts.length > 0) deliveries.push({ id: String(alertId), state: 'pending', alerts });
     },
     send(now) {
-      for (const delivery of deliveries.filter(({ state }) => state === 'pending')) {
-        const decided = dispatch(queuedIn(delivery), now);
-        for (const { id, reason } of decided.withdrawn)
-          delivery.alerts.find((alert) => alert.id === id).withdrawn = reason;
-        if (decided.reason !== 'send') delivery.state = decided.state ?? 'withdrawn';
-        else if (channel.server === 'down') return;
-        else delivery.state = channel.server === 'up' ? 'sent' : 'failed';
-        if (delivery.state === 'sent') channel.mails.push(decided.message);
+      const [delivery, ...others] = deliveries.filter(({ state }) => state === 'pending');
+      if (!delivery) return;
+      for (const other of others) {
+        delivery.alerts.push(...other.alerts);
+        deliveries.splice(deliveries.indexOf(other), 1);
       }
+      const decided = dispatch(queuedIn(delivery), channel.route, now);
+      for (const { id, reason } of decided.withdrawn)
+        delivery.alerts.find((alert) => alert.id === id).withdrawn = reason;
+      if (decided.reason !== 'send') delivery.state = 'withdrawn';
+      else if (channel.server !== 'down') delivery.state = channel.server === 'up' ? 'sent' : 'failed';
+      if (delivery.state === 'sent') channel.mails.push(decided.message);
     },
     retry(delivery) {
       const decided = retry(delivery.state, queuedIn(delivery));
       for (const id of decided.reason === 'done' ? [delivery.id, ...decided.alongWith] : [])
-        deliveries[id].state = 'pending';
+        deliveries.find((each) => each.id === id).state = 'pending';
       return decided.reason;
     },
   };

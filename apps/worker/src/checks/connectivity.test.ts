@@ -32,7 +32,7 @@ describeWorker('trouble on many sites', (rig) => {
     await channel.reaches('sent');
     const [mail] = rig.smtp.mails;
     expect(mail.subject).toBe('Critical: crawlers are blocked from 6 sites');
-    expect(mail.text).toMatch(/They all have one cause.*Disallow: \//s);
+    expect(mail.text).toMatch(/The same edit to robots.txt was made on all 6 sites.*\+Disallow: \/$/ms);
     for (const site of sites) expect(rig.smtp.about(site)).toEqual([mail]);
   });
 

@@ -1,5 +1,5 @@
-import { recheckWorkspace, type Outbox } from '@robotswatch/db/worker';
-import type { Decision } from '@robotswatch/incidents';
+import { recheckWorkspace, wantsEveryChange, type Outbox } from '@robotswatch/db/worker';
+import type { Decision, IncidentKind } from '@robotswatch/incidents';
 import { outboxGrouped, type Context } from '../context.ts';
 
 const RECHECK_REST_MS = 60_000;
@@ -10,7 +10,7 @@ const LONGEST_WAIT_MS = 30_000;
 export interface Grouping {
   /** When a check's alerts are due. An outage's waits for the workspace's others that are about to be believed. */
   outboxFor(workspaceId: string, decision: Decision, now: Date): Outbox;
-  /** After bad news or a launch, checks the workspace's other sites at once. `tookMs` is how long the check did. */
+  /** After news that other sites may share, checks them at once. `tookMs` is how long the check did. */
   afterCheck(workspaceId: string, decision: Decision, tookMs: number): Promise<void>;
 }
 
@@ -24,6 +24,14 @@ export function createGrouping(context: Context): Grouping {
   const lastOutageDueAt = new Map<string, number>();
   const groups = context.settings.alertGroupSeconds > 0;
 
+  /** Each occasion rests by itself, so that a harmless change never delays the search for a shared block. */
+  async function recheck(workspaceId: string, occasion: string, kinds?: IncidentKind[]): Promise<void> {
+    const [key, now] = [`${workspaceId} ${occasion}`, context.now()];
+    if (Math.abs(now.getTime() - (recheckedAt.get(key) ?? Infinity)) < RECHECK_REST_MS) return;
+    recheckedAt.set(key, now.getTime());
+    await recheckWorkspace(context.db, workspaceId, now, kinds);
+  }
+
   return {
     outboxFor(workspaceId, decision, now) {
       const outbox = outboxGrouped(context, now);
@@ -35,17 +43,15 @@ export function createGrouping(context: Context): Grouping {
     async afterCheck(workspaceId, decision, tookMs) {
       const { reason, recheckAt, versions } = decision;
       if (reason === 'too-soon' && recheckAt) lastOutageDueAt.set(workspaceId, recheckAt.getTime() + tookMs);
-      const now = context.now();
-      const mayBeShared =
-        reason === 'too-soon' || ((opens(decision) || decision.launch.entry) && versions.length > 0);
-      if (
-        !groups ||
-        !mayBeShared ||
-        Math.abs(now.getTime() - (recheckedAt.get(workspaceId) ?? Infinity)) < RECHECK_REST_MS
-      )
-        return;
-      recheckedAt.set(workspaceId, now.getTime());
-      await recheckWorkspace(context.db, workspaceId, now);
+      if (!groups) return;
+      const repaired = decision.updates.flatMap(({ news }) =>
+        news?.entry.event === 'resolved' ? news.entry.kind! : [],
+      );
+      if (reason === 'too-soon' || ((opens(decision) || decision.launch.entry) && versions.length > 0))
+        await recheck(workspaceId, 'alert');
+      else if (repaired.length > 0) await recheck(workspaceId, 'repair', repaired);
+      else if (decision.change && (await wantsEveryChange(context.db, workspaceId)))
+        await recheck(workspaceId, 'change');
     },
   };
 }

@@ -132,8 +132,8 @@ export async function storeCheck(
   if (!decision) return unchanged.add(visit, answer, []).outcome;
 
   if (
-    decision.change ||
-    ((decision.updates.length > 0 || decision.launch.entry) && outbox!.dueAt <= context.now())
+    (decision.change || decision.updates.length > 0 || decision.launch.entry) &&
+    outbox!.dueAt <= context.now()
   )
     context.deliverer.wake();
   context.metrics.checks.inc({ result: decision.versions.length > 0 ? 'changed' : 'unchanged' });

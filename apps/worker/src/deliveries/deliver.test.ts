@@ -58,43 +58,43 @@ describeWorker('deliveries', (rig) => {
     ]);
   });
 
-  it('are retried while the server is down, visibly, and a recovery does not overtake its alert', async () => {
+  it('are retried while the server is down, visibly, and tell a block that came and went once, as over', async () => {
     const channel = await rig.channel();
     const site = await rig.site();
     await rig.smtp.close();
     await site.check(CLOSED);
     await until(async () => (await channel.row()).lastError);
+    expect(await channel.deliveries()).toMatchObject([{ state: 'pending', error: expect.any(String) }]);
     await site.check(OPEN);
-    expect(await channel.deliveries()).toMatchObject([
-      { state: 'pending', error: expect.any(String) },
-      { state: 'pending', attempts: 0 },
-    ]);
 
+    await rig.settle();
     await rig.smtp.reopen();
     await rig.advance(10 * MINUTE);
-    await channel.reaches('sent', 'sent');
-    expect(subjects()).toEqual(['Critical', 'Resolved']);
+    await channel.reaches('withdrawn', 'sent');
+    expect(subjects()).toEqual(['Already over']);
+    expect(rig.smtp.mails[0].text).toMatch(/blocked from all of.*Disallow: \//s);
     expect((await channel.row()).lastError).toBeNull();
   });
 
-  it('fail visibly after a day, and a retry by hand sends them in order under the same id', async () => {
+  it('keep their id while they say the same, also when retried by hand after a day, and get a new one with more news', async () => {
     const { receiver, channel } = await webhook({ status: 500 });
     const site = await rig.site({ intervalSeconds: 86_400 * 7 });
+    await site.check();
+    await site.check(`${OPEN}\nUser-agent: Yandex\nDisallow: /`);
+    await rig.pass(MINUTE);
     await site.check(CLOSED);
-    await site.check(OPEN);
+    await acknowledgeIncidents(rig.db, rig.workspaceId, [(await site.incidents())[0].id], rig.act());
     await rig.advance(25 * HOUR);
-    await channel.reaches('failed', 'failed');
+    await channel.reaches('withdrawn', 'failed');
 
     receiver.serve('ok', '/hook');
-    const [alert, recovery] = await channel.deliveries();
-    expect(recovery.error).toContain('the alert before it never arrived');
-    expect(await retryDelivery(rig.db, rig.workspaceId, recovery.id, rig.now())).toBe('done');
-    await channel.reaches('sent', 'sent');
+    const [first, second] = await channel.deliveries();
+    expect(await retryDelivery(rig.db, rig.workspaceId, second.id, rig.now())).toBe('done');
+    await channel.reaches('withdrawn', 'sent');
     const ids = receiver.requests.map(({ headers }) => headers['webhook-id']);
-    expect(ids.length).toBeGreaterThan(2);
-    expect(ids).toEqual(
-      ids.map((_, n) => expect.stringContaining(n === ids.length - 1 ? recovery.id : alert.id)),
-    );
+    expect([...new Set(ids)]).toEqual([first.id, second.id].map((id) => expect.stringContaining(id)));
+    expect(ids.at(-1)).toBe(ids.at(-2));
+    expect(second.message.entries).toMatchObject([{ event: 'opened', tone: 'critical' }]);
   });
 
   it('are not retried by hand once their recovery has arrived', async () => {
@@ -105,7 +105,9 @@ describeWorker('deliveries', (rig) => {
     await rig.advance(25 * HOUR);
     await channel.reaches('failed');
     receiver.serve('ok', '/hook');
-    for (const file of [CLOSED, OPEN]) await site.check(file);
+    await site.check(CLOSED);
+    await channel.reaches('failed', 'sent');
+    await site.check(OPEN);
     await channel.reaches('failed', 'sent', 'sent');
 
     const [alert] = await channel.deliveries();
@@ -141,21 +143,6 @@ describeWorker('deliveries', (rig) => {
     expect((await channel.deliveries()).map(({ error }) => error)).toEqual(
       Array(2).fill('Not sent, because SMTP_URL is not set.'),
     );
-  });
-
-  it('are grouped, but never an alert with its own recovery', async () => {
-    await rig.start({ alertGroupSeconds: 600 });
-    const channel = await rig.channel();
-    const [a, b] = [await rig.site(), await rig.site()];
-    await a.check(CLOSED);
-    await b.check(CLOSED);
-    await a.check(OPEN);
-    await rig.advance(600);
-    await channel.reaches('sent', 'sent');
-    expect(rig.smtp.mails.map(({ subject }) => subject)).toEqual([
-      'Critical: crawlers are blocked from 2 sites',
-      `Resolved: Googlebot and Bingbot may crawl ${a.name} again`,
-    ]);
   });
 
   it('can be tested by hand, which notes the error on the channel', async () => {

@@ -23,12 +23,9 @@ export function unsubscribeUrlOf(
   return destination.type === 'email' ? `${settings.publicUrl}/unsubscribe/${unsubscribeToken}` : null;
 }
 
-async function attempt(context: Sending, { channel, delivery, decided }: Taken): Promise<Attempt> {
+async function attempt(context: Sending, { channel, delivery }: Taken): Promise<Attempt> {
   if (channel.state !== 'active')
     return { outcome: 'held', state: 'failed', error: 'The channel is switched off.' };
-  const mailIsOff = channel.destination.type === 'email' && !context.settings.smtpUrl;
-  if (decided.reason === 'wait-for-alert' && !mailIsOff)
-    return { outcome: 'held', state: decided.state, error: decided.error };
 
   const { id, message } = delivery;
   const unsubscribeUrl = unsubscribeUrlOf(context, channel);

@@ -1,6 +1,6 @@
 import type { Entry, Message, Tone } from '@robotswatch/incidents';
 import { splitQuotes } from '@robotswatch/robots';
-import { briefList, type Cluster } from '../brief-list.ts';
+import { briefList, type Part } from '../brief-list.ts';
 import {
   briefNote,
   entryLabel,
@@ -65,8 +65,15 @@ function details(entry: Entry, publicUrl: string): Block[] {
   ];
 }
 
-function listed({ effect, entries }: Cluster, publicUrl: string): Block[] {
-  if (entries.length === 1) return [heading(entries[0], 'item', publicUrl)];
+function listed(part: Part, publicUrl: string): Block[] {
+  if (part.kind === 'tags') return proseBlock(`🏷 ${noBackticks(part.title)}`);
+  if (part.kind === 'edit') {
+    const { title, diff, cause, fix } = part.edit;
+    return [...proseBlock(`${title}:`), ...codeBlock(diff), ...proseBlock(cause), ...proseBlock(fix)];
+  }
+  const { effect, entries, details } = part.cluster;
+  const why = details.flatMap(proseBlock);
+  if (entries.length === 1) return [heading({ ...entries[0], effect }, 'item', publicUrl), ...why];
   const names = entries.map((entry): Block => {
     const link: Span = {
       style: 'link',
@@ -75,7 +82,7 @@ function listed({ effect, entries }: Cluster, publicUrl: string): Block[] {
     };
     return { kind: 'item', spans: [link, ...spansOf(briefNote(entry))] };
   });
-  return [...proseBlock(`${entryLabel(entries[0])}: ${effect}`), ...names];
+  return [...proseBlock(`${entryLabel(entries[0])}: ${effect}`), ...names, ...why];
 }
 
 function told(message: Message, entry: Entry, publicUrl: string): Block[] {
@@ -86,7 +93,7 @@ function told(message: Message, entry: Entry, publicUrl: string): Block[] {
 
 export function outlineOf(message: Message, publicUrl: string): Outline {
   const entries = message.brief
-    ? briefList(message.entries).flatMap((cluster) => listed(cluster, publicUrl))
+    ? briefList(message).flatMap((part) => listed(part, publicUrl))
     : message.entries.flatMap((entry) => told(message, entry, publicUrl));
   return {
     title: `${SIGNS[message.tone]} ${noBackticks(message.subject)}`,

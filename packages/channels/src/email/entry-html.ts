@@ -1,6 +1,6 @@
 import type { Entry, Tone } from '@robotswatch/incidents';
 import { splitQuotes } from '@robotswatch/robots';
-import type { Cluster } from '../brief-list.ts';
+import type { Cluster, Part } from '../brief-list.ts';
 import { briefNote, entryLabel, impactOf, linkTo, moreUrls, rollbackLink, timeOf } from '../wording.ts';
 import { markup, type Markup } from './markup.ts';
 import { ACCENT, INK, MONO, MUTED, PAPER, RULE, TONES, WRAP } from './theme.ts';
@@ -45,7 +45,7 @@ function quotedFile({ quote, tone }: Entry): Markup | null {
 
 const DIFF_TONES: Record<string, Tone | undefined> = { '+': 'resolved', '-': 'critical' };
 
-function textDiff({ diff = [] }: Entry): Markup | null {
+function textDiff({ diff = [] }: Pick<Entry, 'diff'>): Markup | null {
   if (diff.length === 0) return null;
   const lines = diff.map((line) => {
     const tone = DIFF_TONES[line.charAt(0)];
@@ -63,10 +63,8 @@ function urlList(entry: Entry): Markup | null {
   return markup`<div class="rule" style="margin:10px 0 0;padding:0 0 0 14px;border-left:2px solid ${RULE};font-size:13px;line-height:1.7">${entry.urls.map((url) => markup`<div style="${MONO}">${url}</div>`)}${more && markup`<div class="muted" style="color:${MUTED}">${more}</div>`}</div>`;
 }
 
-function fixBox(entry: Entry, publicUrl: string): Markup | null {
-  const { fix } = entry;
+function fixBox(fix: string | null, rollback: ReturnType<typeof rollbackLink> = null): Markup | null {
   if (fix === null) return null;
-  const rollback = rollbackLink(entry, publicUrl);
   const link =
     rollback &&
     markup` <a class="accent" href="${rollback.url}" style="color:${ACCENT}">${rollback.text}</a>`;
@@ -76,7 +74,7 @@ function fixBox(entry: Entry, publicUrl: string): Markup | null {
 
 /** All that follows the effect: cause, quoted lines, impact, URLs, fix, what to expect, and any diff. */
 export function details(entry: Entry, publicUrl: string): Markup {
-  return markup`${[paragraph(entry.cause), quotedFile(entry), paragraph(impactOf(entry)), urlList(entry), fixBox(entry, publicUrl), aside(entry.note), textDiff(entry)]}`;
+  return markup`${[paragraph(entry.cause), quotedFile(entry), paragraph(impactOf(entry)), urlList(entry), fixBox(entry.fix, rollbackLink(entry, publicUrl)), aside(entry.note), textDiff(entry)]}`;
 }
 
 /** One of several entries, told in full. */
@@ -88,7 +86,7 @@ export function section(entry: Entry, publicUrl: string): Markup {
 }
 
 /** One effect in a list, with the sites that it is about. */
-export function row({ effect, entries }: Cluster, publicUrl: string): Markup {
+function row({ effect, entries, details }: Cluster, publicUrl: string): Markup {
   const [first] = entries;
   const { colour, sign } = TONES[first.tone];
   const names = entries.map(
@@ -96,5 +94,13 @@ export function row({ effect, entries }: Cluster, publicUrl: string): Markup {
       markup`<div><a class="accent" href="${linkTo(publicUrl, entry.path)}" style="color:${ACCENT}">${entry.site.name}</a>${briefNote(entry)}</div>`,
   );
   return markup`
-<div class="rule" style="padding:12px 0;border-top:1px solid ${RULE}"><span class="${first.tone}" style="font-size:12px;font-weight:600;color:${colour}">${sign}&nbsp;${entryLabel(first)}</span>&nbsp; ${prose(effect)}<div style="margin:4px 0 0;line-height:1.9">${names}</div></div>`;
+<div class="rule" style="padding:12px 0;border-top:1px solid ${RULE}"><span class="${first.tone}" style="font-size:12px;font-weight:600;color:${colour}">${sign}&nbsp;${entryLabel(first)}</span>&nbsp; ${prose(effect)}<div style="margin:4px 0 0;line-height:1.9">${names}</div>${details.map((text) => markup`<p class="muted" style="margin:4px 0 0;color:${MUTED}">${prose(text)}</p>`)}</div>`;
+}
+
+export function listPart(part: Part, publicUrl: string): Markup {
+  if (part.kind === 'cluster') return row(part.cluster, publicUrl);
+  if (part.kind === 'tags') return markup`<h2 style="margin:20px 0 8px;font-size:17px">${part.title}</h2>`;
+  const { title, cause, fix } = part.edit;
+  return markup`
+<div style="margin:20px 0 24px"><h2 style="margin:0 0 -6px;font-size:15px">${title}</h2>${[textDiff(part.edit), paragraph(cause), fixBox(fix)]}</div>`;
 }

@@ -1,14 +1,15 @@
 import type { Message } from '@robotswatch/incidents';
 import { briefList } from '../brief-list.ts';
-import { inWorkspace, linkTo, messageLabel, leftOut, soleEntry, toneLabel } from '../wording.ts';
-import { aside, badge, details, paragraph, prose, row, section, siteAndTime } from './entry-html.ts';
+import { inWorkspace, linkTo, messageLabel, leftOut, soleEntry } from '../wording.ts';
+import { aside, badge, details, listPart, paragraph, prose, section, siteAndTime } from './entry-html.ts';
 import type { MailLinks } from './links.ts';
 import { markup, type Markup } from './markup.ts';
 import { ACCENT, INK, MUTED, PAPER, RULE, SANS, STYLE_SHEET, WRAP } from './theme.ts';
 
 /** The subject without the label that the badge shows above it. A name such as robots.txt keeps its small letter. */
-function titleOf({ subject, tone }: Message): string {
-  const label = `${toneLabel(tone)}: `;
+function titleOf(message: Message): string {
+  const { subject } = message;
+  const label = `${messageLabel(message)}: `;
   if (!subject.startsWith(label)) return subject;
   return subject
     .slice(label.length)
@@ -30,7 +31,7 @@ function content(message: Message, publicUrl: string): Markup {
   if (sole) return markup`${[heading, siteAndTime(sole), lead, details(sole, publicUrl), more, action]}`;
 
   const entries = message.brief
-    ? briefList(message.entries).map((cluster) => row(cluster, publicUrl))
+    ? briefList(message).map((part) => listPart(part, publicUrl))
     : message.entries.map((entry) => section(entry, publicUrl));
   if (!message.brief || entries.length === 0) return markup`${[heading, lead, entries, more, action]}`;
   // A list can be long, so the button comes before it.

@@ -1,5 +1,5 @@
 import type { Entry, Message } from '@robotswatch/incidents';
-import { briefList, type Cluster } from '../brief-list.ts';
+import { briefList, type Part } from '../brief-list.ts';
 import {
   briefNote,
   entryLabel,
@@ -21,11 +21,17 @@ type Paragraph = string | null;
 const indented = (lines: Paragraph[]): string =>
   lines.flatMap((line) => (line === null ? [] : `    ${line}`)).join('\n');
 
-function listed({ effect, entries }: Cluster, publicUrl: string): string {
+function listed(part: Part, publicUrl: string): Paragraph[] {
+  if (part.kind === 'tags') return [`== ${part.title} ==`];
+  if (part.kind === 'edit') {
+    const { title, diff, cause, fix } = part.edit;
+    return [`${title}:`, indented(diff), cause, fix];
+  }
+  const { effect, entries, details } = part.cluster;
   const names = entries.map(
     (entry) => `${entry.site.name}${briefNote(entry)}  ${linkTo(publicUrl, entry.path)}`,
   );
-  return `${entryLabel(entries[0])}: ${effect}\n${indented(names)}`;
+  return [`${entryLabel(entries[0])}: ${effect}\n${indented(names)}`, ...details];
 }
 
 function told(message: Message, entry: Entry, publicUrl: string): Paragraph[] {
@@ -54,7 +60,7 @@ export function mailText(message: Message, { publicUrl, unsubscribeUrl }: MailLi
     message.subject,
     message.lead,
     ...(message.brief
-      ? briefList(message.entries).map((cluster) => listed(cluster, publicUrl))
+      ? briefList(message).flatMap((part) => listed(part, publicUrl))
       : message.entries.flatMap((entry) => told(message, entry, publicUrl))),
     leftOut(message),
     `${message.action.label}: ${linkTo(publicUrl, message.action.path)}`,

@@ -47,7 +47,7 @@ describe.each([
 
   it('names all of an agency’s 400 sites, and says their effect once', () => {
     const words = wordsOf(groupOf(400));
-    expect(words.match(/shop-\d+\.example\.com/g)).toHaveLength(400);
+    expect(new Set(words.match(/shop-\d+\.example\.com/g)).size).toBe(400);
     expect(words.match(/blocked from all of/g)).toHaveLength(1);
   });
 

@@ -26,6 +26,7 @@ function entryData(entry: Entry, publicUrl: string): object {
     severity: entry.severity ?? null,
     rollbackUrl: rollbackLink(entry, publicUrl)?.url ?? null,
     diff: entry.diff ?? null,
+    missed: entry.missed !== undefined,
     lastedSeconds: entry.lastedSeconds ?? null,
     stillOpen: (entry.stillOpen ?? []).map(({ kind, severity, effect }) => ({ kind, severity, effect })),
     at,
@@ -34,7 +35,18 @@ function entryData(entry: Entry, publicUrl: string): object {
 }
 
 export function webhookPayload(message: Message, publicUrl: string, now: Date): object {
-  const render = ({ type, tone, subject, lead, entries, more, shortened, action }: Fitted): object => ({
+  const render = ({
+    type,
+    tone,
+    subject,
+    lead,
+    entries,
+    brief,
+    edits,
+    more,
+    shortened,
+    action,
+  }: Fitted): object => ({
     type: `robotswatch.${type}`,
     timestamp: message.entries[0]?.at ?? now.toISOString(),
     data: {
@@ -43,6 +55,7 @@ export function webhookPayload(message: Message, publicUrl: string, now: Date): 
       lead,
       url: linkTo(publicUrl, action.path),
       entries: entries.map((entry) => entryData(entry, publicUrl)),
+      edits: (brief ? (edits ?? []) : []).map(({ title, siteCount, diff }) => ({ title, siteCount, diff })),
       more,
       shortened: shortened ?? false,
     },

@@ -2,7 +2,7 @@ import {
   crawlersToTell,
   hasStory,
   storyOf,
-  type QueuedAlert,
+  type QueuedIncident,
   type Story,
   type Told,
 } from '@robotswatch/incidents';
@@ -48,10 +48,11 @@ export async function loadStory(
 }
 
 /** A recovery or a reminder says what the logs show at the time that it is sent. */
-export async function withStories(tx: Db, alerts: QueuedAlert[], now: Date): Promise<QueuedAlert[]> {
-  const isTold = ({ entry: { event } }: QueuedAlert): boolean => event === 'resolved' || event === 'reminder';
-  const ids = alerts.filter(isTold).map(({ entry }) => entry.incidentId!);
-  if (ids.length === 0) return alerts;
+export async function withStories(tx: Db, items: QueuedIncident[], now: Date): Promise<QueuedIncident[]> {
+  const ids = items
+    .filter(({ queued }) => ['resolved', 'reminder'].includes(queued.at(-1)!.entry.event))
+    .map(({ incident }) => incident.id);
+  if (ids.length === 0) return items;
   const { id, siteId, kind, report, openedAt, endedAt } = incidents;
   const fed = await tx
     .select({ id, siteId, kind, report, openedAt, endedAt })
@@ -59,16 +60,7 @@ export async function withStories(tx: Db, alerts: QueuedAlert[], now: Date): Pro
     .innerJoin(logFeeds, eq(logFeeds.siteId, siteId))
     .where(anyOf(id, ids))
     .limit(MOST_IN_MESSAGE);
-  const stories = new Map<string | null, { text: string; hasEnded: boolean }>();
-  for (const incident of fed) {
-    const story = await loadStory(tx, incident, now);
-    if (story) stories.set(incident.id, { text: story.text, hasEnded: incident.endedAt !== null });
-  }
-  return alerts.map((alert) => {
-    const { entry } = alert;
-    const story = isTold(alert) && stories.get(entry.incidentId);
-    // The incident may have opened again since.
-    if (!story || story.hasEnded !== (entry.event === 'resolved')) return alert;
-    return { ...alert, entry: { ...entry, note: [story.text, entry.note].filter(Boolean).join(' ') } };
-  });
+  const stories = new Map<string, string | undefined>();
+  for (const incident of fed) stories.set(incident.id, (await loadStory(tx, incident, now))?.text);
+  return items.map((item) => ({ ...item, story: stories.get(item.incident.id) }));
 }

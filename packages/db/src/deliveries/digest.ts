@@ -11,13 +11,13 @@ function changesFor(
   { workspaceId, digestFrom, digestOwed }: Channel,
   until: Date,
 ): Promise<Change[]> {
-  const { id, name, origin, tags, snoozedUntil, windowFrom } = sites;
+  const { id, name, origin, tags, snoozedUntil, windowFrom, currentVersion } = sites;
   const { seenAt, severity, summary, weight, sentAtOnce } = versions;
   const [oldest] = Object.values(digestOwed).sort();
   const owed = oldest ? and(anyOf(id, Object.keys(digestOwed)), gte(seenAt, new Date(oldest))) : undefined;
   return tx
     .select({
-      site: { id, name, origin, tags, snoozedUntil, windowFrom },
+      site: { id, name, origin, tags, snoozedUntil, windowFrom, currentVersion },
       version: versions.id,
       seenAt,
       severity,

@@ -1,12 +1,12 @@
 import {
   alertMessage,
   changeMessage,
+  entryOfChange,
   launchMessage,
   route,
   wantsChange,
   wantsLaunch,
-  withDiff,
-  withLaunch,
+  withEdit,
   type FileChange,
   type Entry,
   type EntryEvent,
@@ -82,6 +82,12 @@ export async function waitForSenders(tx: Db, workspaceIds: string[]): Promise<vo
     .for('share');
 }
 
+/** Whether any of a workspace's channels is sent every change. */
+export async function wantsEveryChange(db: Db, workspaceId: string): Promise<boolean> {
+  const wants = sql`workspace_id = ${workspaceId} and state = 'active' and every_change_since is not null`;
+  return (await db.$count(channels, wants)) > 0;
+}
+
 /** What a check saw that is no incident. */
 export interface Happened {
   change?: FileChange | null;
@@ -115,19 +121,17 @@ export async function enqueueNews(
       );
       return route(channel, site.tags, item, own).entry ?? [];
     });
-    const wanted = wantsChange(channel, site.tags) ? change : null;
-    const withChange = (entries: Entry[]): Entry[] => (wanted ? withDiff(entries, wanted) : entries);
+    const isWanted = wantsChange(channel, site.tags);
+    const withChange = (entries: Entry[]): Entry[] =>
+      change ? withEdit(entries, change, isWanted) : entries;
     if (routed.length === 0) {
       if (launch && wantsLaunch(channel, site.tags))
         await enqueueMessage(tx, channel, launchMessage(withChange([launch])), outbox);
-      else if (wanted)
-        await enqueueMessage(tx, channel, changeMessage(site, wanted, outbox.now), {
-          ...outbox,
-          dueAt: outbox.now,
-        });
+      else if (change && isWanted)
+        await enqueueMessage(tx, channel, changeMessage([entryOfChange(site, change, outbox.now)]), outbox);
       continue;
     }
-    const entries = withChange(launch ? withLaunch(routed) : routed);
+    const entries = withChange(launch ? routed.with(0, { ...routed[0]!, launched: true }) : routed);
     const deliveryId = await enqueueMessage(tx, channel, alertMessage(entries), outbox);
     await tx
       .insert(alerts)

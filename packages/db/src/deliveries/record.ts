@@ -1,7 +1,7 @@
 import { and, eq, gt, lt } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { channels, deliveries } from '../schema/index.ts';
-import type { Delivery } from './dispatch.ts';
+import type { Delivery } from './gather.ts';
 
 export type Attempt =
   | { outcome: 'sent' }

@@ -40,7 +40,9 @@ export interface IncidentDelivery {
   event: EntryEvent;
   state: DeliveryState;
   error: string | null;
+  /** When its news of the incident was queued. The delivery may be older, if it began with other news. */
   createdAt: Date;
+  sentAt: Date | null;
 }
 
 /** The latest `limit` deliveries that tell of each incident, newest first. */
@@ -50,15 +52,19 @@ export function deliveriesAbout(
   incidentIds: string[],
   limit: number,
 ): Promise<IncidentDelivery[]> {
-  const { id, address, error, createdAt } = deliveries;
+  const { id, address, error } = deliveries;
+  // Of several pieces of news that went as one, the last is what was told.
+  const isLast = sql`not exists (select from alerts later
+    where later.incident_id = alerts.incident_id and later.delivery_id = alerts.delivery_id and later.id > alerts.id)`;
   const latest = db
     .select({
       deliveryId: alerts.deliveryId,
       withdrawn: alerts.withdrawn,
       event: sql<EntryEvent>`entry->>'event'`.as('event'),
+      at: sql`(entry->>'at')::timestamptz`.as('at'),
     })
     .from(alerts)
-    .where(eq(alerts.incidentId, incidents.id))
+    .where(and(eq(alerts.incidentId, incidents.id), isLast))
     .orderBy(desc(alerts.id))
     .limit(limit)
     .as('latest');
@@ -72,7 +78,10 @@ export function deliveriesAbout(
       address,
       state: sql<DeliveryState>`case when ${latest.withdrawn} is null then ${deliveries.state} else 'withdrawn' end`,
       error,
-      createdAt,
+      createdAt: sql`greatest(${deliveries.createdAt}, ${latest.at})`.mapWith(deliveries.createdAt),
+      sentAt: sql<Date | null>`case when ${latest.withdrawn} is null then ${deliveries.sentAt} end`.mapWith(
+        deliveries.sentAt,
+      ),
     })
     .from(incidents)
     .crossJoinLateral(latest)

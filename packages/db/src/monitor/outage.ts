@@ -100,6 +100,13 @@ async function tell(tx: Db, listeners: Channel[], span: Outage, outbox: Outbox):
 
 /** It is written afresh at each attempt, so that it names only the sites that its channel serves by then. */
 export async function dispatchOutage(tx: Db, channel: Channel, span: Outage, now: Date): Promise<Dispatch> {
+  // The message that it is over says how long it lasted.
+  if (!span.until && (await tx.$count(outage, eq(outage.since, new Date(span.since)))) === 0)
+    return {
+      reason: 'withdraw',
+      error: 'Connections worked again before this could be sent.',
+      withdrawn: [],
+    };
   const [served] = await servedSites(tx, [channel], span, now);
   return served
     ? { reason: 'send', message: outageMessage(served, span), withdrawn: [] }

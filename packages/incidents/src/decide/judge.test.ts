@@ -87,7 +87,7 @@ describe('the life of an incident', () => {
     site.check(GOOD + only('Baiduspider') + only('Googlebot'));
     site.check(GOOD + only('Baiduspider'), undefined, { after: 7500 });
     expect(site.subjects().at(-1)).toBe(
-      'Resolved: Googlebot may crawl www.example.com again. Warning: Baiduspider is blocked from all of www.example.com',
+      'Warning: Baiduspider is blocked from all of www.example.com (+1 resolved)',
     );
     expect(site.report('site-blocked')).toMatchObject({
       lastedSeconds: 7500,

@@ -12,10 +12,9 @@ import type { Update } from '../incident.ts';
 import { approvalUsed, deployedBy } from '../kinds/drift.ts';
 import { isActive, type Assessment } from '../kinds/kind.ts';
 import { isAboutFile, isAboutPages, isBroad, type IncidentKind } from '../kinds/table.ts';
-import type { Entry } from '../message.ts';
+import type { Entry, FileChange } from '../message.ts';
 import { launchEntry } from '../messages/launch.ts';
-import { diffLinesOf } from '../messages/diff-lines.ts';
-import type { FileChange } from '../policy/every-change.ts';
+import { editBetween } from '../messages/diff-lines.ts';
 import { isAnnounced } from '../kinds/unreachable.ts';
 import { isSnoozed } from '../policy/reminders.ts';
 import type { Memory, FetchSample, Situation } from '../situation.ts';
@@ -69,7 +68,7 @@ export interface Decision {
   };
   /** The site's standing findings, if they are not those that are stored. */
   audit: Audit | null;
-  /** For the channels that want every change. */
+  /** For the channels that want every change, and to know one edit on many sites. */
   change: FileChange | null;
   /** `begins` if the site is meant to be open from now on, and `ends` once it is, with what to tell, if anything. */
   launch: { begins: boolean; ends: boolean; entry: Entry | null };
@@ -270,7 +269,8 @@ function changeOf(
   const wasDoubted = !draft && situation.latest?.confirmed === false && situation.latest.changesRules;
   if (!before || !(draft?.effect || wasDoubted)) return null;
   const { severity, summary } = draft ?? diffWithLive(assessment);
-  return { version, severity, summary, diff: diffLinesOf(before.rules, rulesOf(answer)) };
+  const { diff, changed } = editBetween(before.rules, rulesOf(answer), situation.site.name);
+  return { version, severity, summary, diff, key: digestOf(changed) };
 }
 
 /** A change that an alert or a recovery tells of is left out of the digest. */

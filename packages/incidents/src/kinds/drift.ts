@@ -12,7 +12,7 @@ import { rulesOf } from '../answer.ts';
 import { robotsOf } from '../harms/context.ts';
 import { reportOf, type Report } from '../incident.ts';
 import { UTC } from '../message.ts';
-import { diffLinesOf } from '../messages/diff-lines.ts';
+import { editBetween } from '../messages/diff-lines.ts';
 import type { Approval } from '../situation.ts';
 import {
   isOwnFile,
@@ -95,7 +95,7 @@ function driftReport(facts: Labelled<Detail>[], assessment: Assessment): Report 
   const { name } = situation.site;
   const { summary } = driftFrom(approved.rules, assessment)!;
   const when = `approved on ${UTC.format(approved.at)}`;
-  const diff = diffLinesOf(approved.rules, rulesOf(answer));
+  const { diff } = editBetween(approved.rules, rulesOf(answer), name);
   const effects = `Against the approved file: ${summary}.`;
   if (isReplaced(assessment))
     return reportOf({

@@ -4,8 +4,20 @@ import { structuredPatch } from 'diff';
 const MOST_LINES = 40;
 const MOST_EDITS = 1000;
 
-/** A unified diff, without its file header. */
-export function diffLinesOf(before: Uint8Array, after: Uint8Array): string[] {
+/** The text with a site's own host left out, with or without its www. */
+function withoutHost(text: string, name: string): string {
+  return text
+    .replaceAll(`www.${name}`, '')
+    .replaceAll(name, '')
+    .replaceAll(name.replace(/^www\./, ''), '');
+}
+
+/** A unified diff without its file header, and what `changed`, which is equal for the same edit on another site. */
+export function editBetween(
+  before: Uint8Array,
+  after: Uint8Array,
+  siteName: string,
+): { diff: string[]; changed: string } {
   const [old, now] = [before, after].map((bytes) =>
     new TextDecoder()
       .decode(bytes.subarray(0, SIZE_LIMIT))
@@ -13,12 +25,17 @@ export function diffLinesOf(before: Uint8Array, after: Uint8Array): string[] {
       .replace(/([^\n])$/, '$1\n'),
   );
   const patch = structuredPatch('', '', old!, now!, '', '', { context: 2, maxEditLength: MOST_EDITS });
-  if (!patch)
-    return [`@@ Over ${MOST_EDITS.toLocaleString('en-GB')} lines differ. The dashboard has them all. @@`];
+  if (!patch) {
+    const said = `@@ Over ${MOST_EDITS.toLocaleString('en-GB')} lines differ. The dashboard has them all. @@`;
+    return { diff: [said], changed: withoutHost(`${old}\n${now}`, siteName) };
+  }
   const lines = patch.hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart} @@`, ...lines]);
   const rest = lines.length - MOST_LINES;
-  return [
-    ...lines.slice(0, MOST_LINES).map((line) => printable(line)),
-    ...(rest > 0 ? [`@@ The dashboard has ${rest.toLocaleString('en-GB')} more. @@`] : []),
-  ];
+  return {
+    diff: [
+      ...lines.slice(0, MOST_LINES).map((line) => printable(line)),
+      ...(rest > 0 ? [`@@ The dashboard has ${rest.toLocaleString('en-GB')} more. @@`] : []),
+    ],
+    changed: withoutHost(lines.filter((line) => /^[+-]\s*\S/.test(line)).join('\n'), siteName),
+  };
 }

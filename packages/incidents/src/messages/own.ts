@@ -29,7 +29,7 @@ function onlineMessage(sites: ServedSites, since: Date, now: Date): Message {
     type: 'monitor',
     tone: 'resolved',
     subject: `Resolved: robotswatch can check ${namesOf(sites)} again`,
-    lead: `Connections work again, after ${durationOf((now.getTime() - since.getTime()) / 1000)}. A site that is still down will get an alert of its own. A change that was made and undone in that time was not seen.`,
+    lead: `Connections work again. Nothing could be reached for ${durationOf((now.getTime() - since.getTime()) / 1000)}, from ${UTC.format(since)}. A site that is still down will get an alert of its own. A change that was made and undone in that time was not seen.`,
   });
 }
 

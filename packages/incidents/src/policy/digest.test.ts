@@ -47,3 +47,13 @@ it("keeps a snoozed site's changes for the first digest after the snooze, and te
   });
   expect(told).toEqual([0, 0, 1, 0]);
 });
+
+it('gives each line its own severity, and says if that file has been replaced', () => {
+  const block = { ...change('a', 2, 3000), severity: 'critical' };
+  const repair = change('a', 3, 1);
+  for (const { site } of [block, repair]) site.currentVersion = 3;
+  expect(digest(channel, [block, repair], at(25)).message.entries).toMatchObject([
+    { tone: 'critical', note: 'the file has changed again since' },
+    { tone: 'notice', note: null },
+  ]);
+});

@@ -1,6 +1,6 @@
 import { counted, type Severity } from '@robotswatch/robots';
-import type { Entry, Message } from '../message.ts';
-import { MOST_ENTRIES } from '../messages/alert.ts';
+import { MOST_ENTRIES, type Entry, type Message } from '../message.ts';
+import { subjectOf } from '../messages/together.ts';
 import { isSnoozed, type Snoozable } from './reminders.ts';
 import { servesSite, type Route } from './route.ts';
 
@@ -10,7 +10,7 @@ const SETTLING_MS = 60_000;
 
 /** A change of effect that no alert told of. */
 export interface Change {
-  site: Entry['site'] & Snoozable & { tags: string[] };
+  site: Entry['site'] & Snoozable & { tags: string[]; currentVersion: number | null };
   version: number;
   seenAt: Date;
   severity: Severity;
@@ -110,16 +110,26 @@ export function changeEntry({
   };
 }
 
-function subjectOf(changes: Pick<Entry, 'site'>[]): string {
+/** A line has its change's own severity, so it must also say if that file is gone. */
+function lineOf(change: Change): Entry {
+  const { severity, site, version } = change;
+  return {
+    ...changeEntry(change),
+    tone: severity === 'none' ? 'notice' : severity,
+    note: version < (site.currentVersion ?? 0) ? 'the file has changed again since' : null,
+  };
+}
+
+function subjectFor(changes: Pick<Entry, 'site'>[], tail = ''): string {
   const sites = new Set(changes.map(({ site }) => site.id));
   const where = sites.size === 1 ? changes[0]!.site.name : counted(sites.size, 'site');
-  return `Daily digest: ${counted(changes.length, 'change')} on ${where}`;
+  return subjectOf([`Daily digest: ${counted(changes.length, 'change')} on ${where}`], [], tail);
 }
 
 /** The sites of the changes that were only counted are not known, so the subject keeps those apart. */
 export function digestWithout(message: Message, lost: Entry[]): Message {
   const entries = message.entries.filter((entry) => !lost.includes(entry));
-  return { ...message, entries, subject: subjectOf(entries) + (message.more > 0 ? ', and more' : '') };
+  return { ...message, entries, subject: subjectFor(entries, message.more > 0 ? ', and more' : '') };
 }
 
 function digestMessage(changes: Change[]): Message {
@@ -127,11 +137,11 @@ function digestMessage(changes: Change[]): Message {
   return {
     type: 'digest',
     tone: 'notice',
-    subject: subjectOf(changes),
+    subject: subjectFor(changes),
     lead: harmful
       ? 'These changes affect what crawlers may do, the most harmful first. Some sent no alert because the site was snoozed, or the harm was already known.'
       : 'These changes affect what crawlers may do, but raised no incident. The most harmful come first.',
-    entries: listed(changes).map(changeEntry),
+    entries: listed(changes).map(lineOf),
     brief: true,
     more: Math.max(0, changes.length - MOST_ENTRIES),
     action: { label: 'Open the dashboard', path: '/' },

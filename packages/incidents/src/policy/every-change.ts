@@ -1,36 +1,47 @@
 // For channels that want each change of effect at once, with its text diff.
-import type { Severity } from '@robotswatch/robots';
-import type { Entry, Message } from '../message.ts';
+import { counted } from '@robotswatch/robots';
+import { isAboutFile } from '../kinds/table.ts';
+import type { Entry, FileChange, Message } from '../message.ts';
+import { siteCount, subjectOf, together } from '../messages/together.ts';
 import { changeEntry } from './digest.ts';
 import { servesSite, type Route } from './route.ts';
-
-/** A change of effect that a check has come to believe. */
-export interface FileChange {
-  version: number;
-  severity: Severity;
-  summary: string;
-  diff: string[];
-}
 
 export function wantsChange(channel: Route & { everyChangeSince: Date | null }, siteTags: string[]): boolean {
   return channel.state === 'active' && channel.everyChangeSince !== null && servesSite(channel, siteTags);
 }
 
-/** A check sends a channel one message, so an alert about the change carries its diff. */
-export function withDiff([first, ...rest]: Entry[], { diff }: FileChange): Entry[] {
-  return [{ ...first!, diff: first!.diff ?? diff }, ...rest];
+/** Harms of the file know their edit. A check sends a channel one message, so that carries a diff that is wanted. */
+export function withEdit(entries: Entry[], edit: FileChange, isWanted: boolean): Entry[] {
+  return entries.map((entry, place) => {
+    if (isWanted && place === 0) return { ...entry, edit, diff: entry.diff ?? edit.diff };
+    return entry.kind && isAboutFile(entry.kind) ? { ...entry, edit } : entry;
+  });
 }
 
-export function changeMessage(site: Entry['site'], change: FileChange, now: Date): Message {
-  const entry = { ...changeEntry({ ...change, site, seenAt: now }), diff: change.diff };
+export function entryOfChange(site: Entry['site'], edit: FileChange, seenAt: Date): Entry {
+  return { ...changeEntry({ ...edit, site, seenAt }), edit, diff: edit.diff };
+}
+
+function wordingsOf(entries: Entry[], isOneEdit: boolean): string[] {
+  const { site, effect } = entries[0]!;
+  if (entries.length === 1) return [`Change on ${site.name}: ${effect}`];
+  const where = siteCount(entries) === 1 ? site.name : counted(siteCount(entries), 'site');
+  if (!isOneEdit) return [`${counted(entries.length, 'change')} on ${where}`];
+  const same = `One change on ${where}`;
+  return entries.every((entry) => entry.effect === effect) ? [`${same}: ${effect}`, same] : [same];
+}
+
+export function changeMessage(given: Entry[]): Message {
+  const body = together(given);
+  const { entries, edits } = body;
   return {
+    ...body,
     type: 'change',
     tone: 'notice',
-    subject: `Change on ${site.name}: ${entry.effect.replaceAll('`', '')}`,
-    lead: null,
-    entries: [entry],
-    brief: false,
-    more: 0,
-    action: { label: 'See the change', path: entry.path },
+    subject: subjectOf(wordingsOf(entries, edits?.[0]?.siteCount === entries.length), entries),
+    action:
+      siteCount(entries) === 1
+        ? { label: 'See the change', path: entries.at(-1)!.path }
+        : { label: 'Open the dashboard', path: '/' },
   };
 }

@@ -27,6 +27,11 @@ export function servesSite(route: Pick<Route, 'tags'>, siteTags: string[]): bool
   return route.tags.length === 0 || route.tags.some((tag) => own.has(tag.toLowerCase()));
 }
 
+/** A client's channel is never shown the other tags that its sites have. */
+export function tagsShown(route: Pick<Route, 'tags'>, siteTags: string[]): string[] {
+  return siteTags.filter((tag) => servesSite(route, [tag]));
+}
+
 /** A launch that goes well is no critical. */
 export function wantsLaunch(channel: Route, siteTags: string[]): boolean {
   return channel.state === 'active' && channel.leastSeverity !== 'critical' && servesSite(channel, siteTags);

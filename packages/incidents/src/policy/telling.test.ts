@@ -38,6 +38,81 @@ describe('reminders', () => {
   });
 });
 
+describe('a message that waited', () => {
+  /** The entries that go once the mail server is back, if these steps were taken while it was down. */
+  function afterOutage(site, ...steps) {
+    const before = site.channel.mails.length;
+    site.channel.server = 'down';
+    for (const step of steps) void (typeof step === 'number' ? site.wait(step) : site.check(step));
+    site.channel.server = 'up';
+    site.wait(1);
+    return site.channel.mails.slice(before).flatMap(({ entries }) => entries);
+  }
+
+  it('tells once, as over, of a block that came and went', () => {
+    const site = watching();
+    expect(afterOutage(site, BLOCKED, GOOD, BLOCKED, GOOD)).toMatchObject([
+      {
+        event: 'resolved',
+        missed: 'Googlebot and Bingbot are blocked from all of www.example.com',
+        note: expect.stringContaining('`Disallow: /`'),
+      },
+    ]);
+    expect(site.subjects()).toEqual(['Already over: Site blocked on www.example.com']);
+  });
+
+  it('does so too if the alert failed for good', () => {
+    const site = blocked('refusing');
+    site.channel.server = 'up';
+    site.check(GOOD);
+    expect([labels(site), site.channel.retry(site.channel.deliveries[0])]).toEqual([
+      ['Already over'],
+      'superseded',
+    ]);
+  });
+
+  it('goes as critical if the warning has turned critical', () => {
+    expect(afterOutage(watching(), NO_YANDEX, BLOCKED)).toMatchObject([
+      { event: 'opened', tone: 'critical' },
+    ]);
+  });
+
+  it('is no reminder and no "again" after the repair', () => {
+    const site = blocked();
+    afterOutage(site, 4 * HOUR, GOOD, BLOCKED, GOOD);
+    expect(labels(site)).toEqual(['Critical', 'Resolved']);
+  });
+
+  it('says that a known warning was a block for a while', () => {
+    const site = watching();
+    site.check(NO_YANDEX);
+    afterOutage(site, BLOCKED, GOOD);
+    expect(labels(site)).toEqual(['Warning', 'Already over']);
+  });
+
+  it('says that a block is back, since its recovery may have arrived', () => {
+    expect(afterOutage(blocked(), GOOD, BLOCKED)).toMatchObject([{ event: 'reopened', tone: 'critical' }]);
+  });
+
+  it('quotes the live file, and recalls a harm that has gone meanwhile', () => {
+    const only = (name) => `\nUser-agent: ${name}\nDisallow: /\n`;
+    const files = [GOOD + only('Bingbot') + only('Googlebot'), `# moved\n${GOOD}${only('Googlebot')}`];
+    expect(afterOutage(watching(), ...files)).toMatchObject([
+      {
+        effect: 'Googlebot is blocked from all of www.example.com',
+        cause: expect.stringContaining('Line 6'),
+        note: expect.stringContaining('Googlebot and Bingbot are blocked'),
+      },
+    ]);
+  });
+
+  it('does not say that something is still open once it is not', () => {
+    const site = watching();
+    site.check(`${NO_YANDEX}\nUser-agent: Googlebot\nDisallow: /`);
+    expect(afterOutage(site, NO_YANDEX, GOOD).map(({ stillOpen }) => stillOpen)).toEqual([[], []]);
+  });
+});
+
 describe('a snooze', () => {
   it('ends with what is still open, though it was told before', () => {
     const site = blocked();
@@ -128,14 +203,13 @@ describe('reopen', () => {
 });
 
 describe('a retry', () => {
-  it('of a failed alert brings its recovery along, in order', () => {
+  it('of a failed alert brings its recovery along', () => {
     const site = blocked('refusing');
-    site.channel.server = 'up';
     site.check(GOOD);
-    expect(labels(site)).toEqual([]);
+    site.channel.server = 'up';
     site.channel.retry(site.channel.deliveries[0]);
     site.wait(1);
-    expect(labels(site)).toEqual(['Critical', 'Resolved']);
+    expect(labels(site)).toEqual(['Already over']);
   });
 
   it('sends no critical if the site recovered while the channel was off', () => {

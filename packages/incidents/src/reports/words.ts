@@ -1,7 +1,6 @@
 import { counted, listOf } from '@robotswatch/robots';
 import { BEHAVIOUR_NAMES, byBehaviour } from '../crawls/behaviour.ts';
-import { durationOf, type Message } from '../message.ts';
-import { MOST_ENTRIES } from '../messages/alert.ts';
+import { MOST_ENTRIES, durationOf, type Message } from '../message.ts';
 import { changeEntry } from '../policy/digest.ts';
 import { totalsOf, type SiteReport } from './period-report.ts';
 import type { Period } from './periods.ts';

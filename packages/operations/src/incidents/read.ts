@@ -69,7 +69,8 @@ export const incident = z.object({
         event: z.enum(['opened', 'reopened', 'worsened', 'reminder', 'resolved', 'changed', 'launched']),
         state: z.enum(DELIVERY_STATES),
         error: z.string().nullable(),
-        createdAt: z.date(),
+        createdAt: z.date().describe('When its news of this incident was queued.'),
+        sentAt: z.date().nullable(),
       }),
     )
     .describe(
