@@ -166,7 +166,7 @@ describeInBrowser('every form', () => {
 
       async function walk(page, path, signedIn) {
         await visit(page, path);
-        const selectAll = page.getByLabel('Select every site');
+        const selectAll = page.getByLabel(/^Select every (site|incident)/);
         if (await selectAll.isVisible()) await selectAll.check();
         for (const form of await page.$$(FORMS)) {
           const { action, names, unguarded } = await form.evaluate((element) => ({

@@ -5,6 +5,8 @@ import { describeDashboard, press, sees } from './dashboard.fixture.ts';
 
 const focused = (page) => page.evaluate(() => document.activeElement.textContent.trim());
 
+const bulkBar = (page) => page.getByRole('group', { name: 'Act on the selected incidents' });
+
 async function tabTo(page, words) {
   for (let presses = 0; presses < 50 && (await focused(page)) !== words; presses++)
     await page.keyboard.press('Tab');
@@ -80,10 +82,56 @@ describeDashboard('the inbox', ({ api, watch, open }) => {
     ];
     const page = await open('/inbox');
     await page.getByLabel('Tag').selectOption('shop');
-    await press(page, 'Acknowledge these 2');
+    await page.waitForURL(/tag=shop/);
+    await page.getByLabel('Select every incident').check();
+    await sees(page, '2 incidents selected');
+    await press(bulkBar(page), 'Acknowledge');
     await sees(page, 'no more reminders');
     const left = (await api('GET', '/incidents')).items.filter(({ acknowledgedAt }) => !acknowledgedAt);
     expect(left).toMatchObject([{ siteId: other.id }]);
+  });
+
+  test('accepts many, but not one that has got worse, nor a closed site as launched unless asked to', async () => {
+    const noYandex = `${OPEN}\nUser-agent: Yandex\nDisallow: /\n`;
+    const [worsens, stays] = [await watch(), await watch()];
+    for (const site of [worsens, stays]) await site.check(noYandex);
+    const staging = await watch(OPEN, { intent: 'closed' });
+    const stillOpen = async (query = '') =>
+      (await api('GET', `/incidents?state=open${query}`)).items.map(({ siteId }) => siteId);
+    const page = await open('/inbox');
+    await page.getByLabel('Select every incident').check();
+    await worsens.check(CLOSED);
+    await sees(page, 'worse since');
+    await press(bulkBar(page), 'Accept');
+    await press(page, 'Accept 3 incidents');
+    await sees(
+      page,
+      /Accepted 1 incident .* gone wrong since you selected them: 1\. .* meant to be closed: 1/,
+    );
+    // The oldest has turned critical, and so comes first.
+    expect(await stillOpen()).toEqual([worsens.id, staging.id]);
+    expect(await stillOpen('&kind=exposed')).toEqual([staging.id]);
+
+    await page.getByLabel('Kind').selectOption('exposed');
+    await page.waitForURL(/kind=exposed/);
+    await page.getByLabel('Select every incident').check();
+    await press(bulkBar(page), 'Accept');
+    await page.getByLabel(/as launched/).check();
+    await press(page, 'Accept 1 incident');
+    await sees(page, 'No incident matches');
+    expect([await stillOpen(), (await api('GET', staging.path)).intent]).toEqual([[worsens.id], 'open']);
+  });
+
+  test('snoozes the sites of all that match, on other pages too', async () => {
+    await Promise.all([watch(CLOSED), watch(CLOSED), watch(CLOSED), watch()]);
+    const { next } = await api('GET', '/incidents?state=open&limit=2');
+    const page = await open(`/inbox?cursor=${next}`);
+    await page.getByLabel('Select every incident').check();
+    await press(page, 'Select all 3 that match');
+    await press(bulkBar(page), 'Snooze');
+    await press(bulkBar(page), 'For 1 hour');
+    await sees(page, 'Snoozed 3 sites');
+    expect((await api('GET', '/sites')).items.filter(({ snoozedUntil }) => snoozedUntil)).toHaveLength(3);
   });
 
   test('moves an incident to the resolved ones as the site recovers', async () => {

@@ -104,6 +104,7 @@ function call(person, { method, path, body, query }, aim = {}) {
     '/sites/{id}/url-history': { url: '/' },
     '/sites/{id}/inspect': { url: '/' },
     '/sites/{id}/crawls/visits': { url: '/' },
+    '/incidents/accept': { incidents: [{ id: ids.incidents, alerts: 1 }] },
     '/findings/dismiss': { ids: [ids.findings] },
   };
   const pick = (names, required = []) =>

@@ -1,7 +1,7 @@
 import { eq, sql } from 'drizzle-orm';
 import { cappedCount } from './capped-count.ts';
 import type { Db } from './connection/database.ts';
-import { outage, workspaces } from './schema/index.ts';
+import { latestNewsAt, outage, workspaces } from './schema/index.ts';
 import { staleCount } from './sites/tally.ts';
 import { inScope, isLimited, workspaceOf, type Scope } from './sites/scope.ts';
 
@@ -27,7 +27,7 @@ export async function readAttention(db: Db, scope: Scope, now: Date): Promise<At
       offlineSince: outage.since,
       staleSites: staleCount(scope, now),
       openIncidents: cappedCount(
-        sql`from incidents where workspace_id = ${workspaceId} and state = 'open' ${onSites} order by opened_at`,
+        sql`from incidents where workspace_id = ${workspaceId} and state = 'open' ${onSites} order by ${latestNewsAt}`,
       ),
       failedDeliveries: isLimited(scope)
         ? sql<number>`0`

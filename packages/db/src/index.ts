@@ -80,7 +80,13 @@ export * as schema from './schema/index.ts';
 export { secretNamed } from './secret.ts';
 export { rerouteAlerts } from './deliveries/reroute.ts';
 export { retryDelivery } from './deliveries/dispatch.ts';
-export { acceptIncident, acknowledgeIncidents, reopenIncident, type ActionResult } from './incidents/act.ts';
+export {
+  acceptIncident,
+  acceptIncidents,
+  acknowledgeIncidents,
+  reopenIncident,
+  type ActionResult,
+} from './incidents/act.ts';
 export { isStale, staleBefore } from './schedule/stale.ts';
 export { addSites, type NewSite, type Site, type SiteSettings } from './sites/add.ts';
 export { addNewSite, listMoves, lockMoves, restartMove, type SiteMove } from './sites/moves.ts';
@@ -98,7 +104,7 @@ export { resumeNewSites, updateSites, type SiteEdit } from './sites/update.ts';
 export { readFile } from './versions/read-file.ts';
 export { readAttention, type Attention } from './attention.ts';
 export { COUNT_CAP } from './capped-count.ts';
-export { findIncident, listIncidents, type ListedIncident } from './incidents/list.ts';
+export { findIncident, listIncidentKeys, listIncidents, type ListedIncident } from './incidents/list.ts';
 export { incidentSpans, type IncidentSpan } from './incidents/spans.ts';
 export { deliveriesAbout, listLog, type IncidentDelivery, type LogEntry } from './incidents/trail.ts';
 export { countByAccess, currentAccess } from './sites/current-access.ts';

@@ -78,6 +78,8 @@ export interface Incident {
   baselineVersion: number | null;
   /** The latest opening. */
   openedAt: Date;
+  /** When it last gained a harm, or turned critical. */
+  worsenedAt?: Date | null;
   endedAt: Date | null;
   acknowledgedAt: Date | null;
   remindAt: Date | null;

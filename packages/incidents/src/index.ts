@@ -55,7 +55,7 @@ export {
 export { judge, PATIENCE_MS, type Check, type Decision } from './decide/judge.ts';
 export { launchObstacles } from './decide/launch.ts';
 export { sharedTags } from './messages/together.ts';
-export { launchMessage } from './messages/launch.ts';
+export { LAUNCH_NOTE, launchMessage } from './messages/launch.ts';
 export { reopenableSince } from './decide/updates.ts';
 export { breachesUnder, type AccessTable } from './decide/version.ts';
 export { knownContext, knownPagesIn, sitemapLinesOf } from './harms/context.ts';

@@ -51,8 +51,8 @@ export interface Entry {
   diff?: string[];
   /** The edit of robots.txt that came with it. Its diff is shown only if `diff` is set, or other sites share it. */
   edit?: FileChange;
-  /** The site launched in the same check. */
-  launched?: boolean;
+  /** While it is queued: why it is sent. This leads its `note`, which is written afresh from the incident. */
+  preface?: string;
   /** For a recovery: the incident's effect, if that was over before its alert reached the channel. */
   missed?: string;
   /** Equal for the same harms, so that two watched twins can tell of one fault once. */

@@ -68,11 +68,18 @@ export { DAY_MS, type DayState } from './history/strip.ts';
 export { getTimeline, type Timeline } from './history/timeline.ts';
 export {
   acceptIncident,
+  acceptIncidents,
   acknowledgeIncident,
   acknowledgeIncidents,
   reopenIncident,
 } from './incidents/act.ts';
-export { getIncident, listIncidents, type ShownIncident } from './incidents/read.ts';
+export {
+  getIncident,
+  listIncidents,
+  listSelectableIncidents,
+  type SelectableIncident,
+  type ShownIncident,
+} from './incidents/read.ts';
 export { exportIncidentUrls } from './incidents/urls.ts';
 export { getReport, type ShownReport } from './reports/read.ts';
 export {

@@ -17,6 +17,7 @@ export const LIMITS = {
   blocksPerPage: 20,
   /** How many come with an incident. The list of deliveries has the rest. */
   deliveriesPerIncident: 20,
+  incidentsAtOnce: 1000,
 };
 
 export type Limits = typeof LIMITS;

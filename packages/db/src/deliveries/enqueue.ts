@@ -2,6 +2,7 @@ import {
   alertMessage,
   changeMessage,
   entryOfChange,
+  LAUNCH_NOTE,
   launchMessage,
   route,
   wantsChange,
@@ -131,7 +132,7 @@ export async function enqueueNews(
         await enqueueMessage(tx, channel, changeMessage([entryOfChange(site, change, outbox.now)]), outbox);
       continue;
     }
-    const entries = withChange(launch ? routed.with(0, { ...routed[0]!, launched: true }) : routed);
+    const entries = withChange(launch ? routed.with(0, { ...routed[0]!, preface: LAUNCH_NOTE }) : routed);
     const deliveryId = await enqueueMessage(tx, channel, alertMessage(entries), outbox);
     await tx
       .insert(alerts)

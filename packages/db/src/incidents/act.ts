@@ -75,6 +75,19 @@ export async function acceptIncident(
   return results.get(id) ?? 'not-found';
 }
 
+/** `seen` has each incident's `alerts` as the person saw it, by id. Those of other workspaces get no result. */
+export function acceptIncidents(
+  db: Db,
+  workspaceId: string,
+  seen: Map<string, number>,
+  mayLaunch: boolean,
+  act: Act,
+): Promise<Map<string, ActionResult>> {
+  return actOn(db, workspaceId, [...seen.keys()], act, (acting) =>
+    accept({ ...acting, seenAlerts: seen.get(acting.incident.id), mayLaunch }),
+  );
+}
+
 export async function reopenIncident(
   db: Db,
   workspaceId: string,

@@ -41,10 +41,19 @@ describeReads('incidents', (given) => {
     expect(await ids({ severity: 'warning' })).toEqual([mild]);
   });
 
+  test('move up when they worsen, and can be had by kind', async () => {
+    const site = await given.add.site('a');
+    const old = await given.add.incident(site, { openedAt: hoursAgo(3), worsenedAt: hoursAgo(1) });
+    const other = await given.add.incident(site, { openedAt: hoursAgo(2), kind: 'noindex' });
+    expect([await ids({}), await ids({ kind: 'noindex' })]).toEqual([[old, other], [other]]);
+  });
+
   test('page without loss or repeat when they opened in the same instant', async () => {
     for (const name of 'abcde') await given.add.incident(await given.add.site(name));
     const first = await list({ limit: 2 });
-    expect([...first, ...(await list({ after: first.at(-1) }))]).toEqual(await list({}));
+    expect([...first, ...(await list({ after: { at: first[1].openedAt, id: first[1].id } }))]).toEqual(
+      await list({}),
+    );
   });
 
   test('each have their own latest deliveries', async () => {

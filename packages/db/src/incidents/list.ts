@@ -1,7 +1,13 @@
-import { mayReopen, snoozeEnd, type IncidentSeverity, type IncidentState } from '@robotswatch/incidents';
+import {
+  mayReopen,
+  snoozeEnd,
+  type IncidentKind,
+  type IncidentSeverity,
+  type IncidentState,
+} from '@robotswatch/incidents';
 import { and, desc, eq, getTableColumns, sql, type SQL } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
-import { incidents, sites } from '../schema/index.ts';
+import { incidents, latestNewsAt, sites } from '../schema/index.ts';
 import type { Site } from '../sites/add.ts';
 import { named, type SiteFilter } from '../sites/list.ts';
 import { ofVersion } from './of-version.ts';
@@ -20,7 +26,9 @@ export interface IncidentQuery extends Pick<SiteFilter, 'search' | 'tag'> {
   version?: number;
   state?: IncidentState;
   severity?: IncidentSeverity;
-  after?: Pick<ListedIncident, 'openedAt' | 'id'>;
+  kind?: IncidentKind;
+  /** `at` is when it opened or worsened, whichever is later. */
+  after?: { at: Date; id: string };
   limit: number;
 }
 
@@ -40,7 +48,7 @@ async function select(
     .from(incidents)
     .innerJoin(sites, eq(sites.id, incidents.siteId))
     .where(and(eq(incidents.workspaceId, workspaceOf(scope)), limitOf(scope), where))
-    .orderBy(desc(incidents.openedAt), desc(incidents.id))
+    .orderBy(desc(latestNewsAt), desc(incidents.id))
     .limit(limit);
   const othersOf = await othersOn(
     db,
@@ -53,20 +61,40 @@ async function select(
   }));
 }
 
-/** The latest to open comes first. */
-export async function listIncidents(db: Db, scope: Scope, query: IncidentQuery): Promise<ListedIncident[]> {
-  const { siteId, search, tag, state, severity, after, limit } = query;
-  const where = and(
+async function matching(db: Db, scope: Scope, query: IncidentQuery): Promise<SQL | undefined> {
+  const { siteId, search, tag, state, severity, kind, after } = query;
+  return and(
     siteId ? eq(incidents.siteId, siteId) : undefined,
     siteId && query.version ? ofVersion(siteId, query.version) : undefined,
     search ? named(search) : undefined,
     tag ? await tagged(db, scope, tag) : undefined,
     state && eq(incidents.state, state),
     severity && eq(incidents.severity, severity),
+    kind && eq(incidents.kind, kind),
     after &&
-      sql`(${incidents.openedAt}, ${incidents.id}) < (${after.openedAt.toISOString()}::timestamptz, ${after.id}::uuid)`,
+      sql`(${latestNewsAt}, ${incidents.id}) < (${after.at.toISOString()}::timestamptz, ${after.id}::uuid)`,
   );
-  return select(db, scope, where, limit);
+}
+
+/** The latest to open or worsen comes first. */
+export async function listIncidents(db: Db, scope: Scope, query: IncidentQuery): Promise<ListedIncident[]> {
+  return select(db, scope, await matching(db, scope, query), query.limit);
+}
+
+/** The same list, with only what it takes to act on many. */
+export async function listIncidentKeys(
+  db: Db,
+  scope: Scope,
+  query: IncidentQuery,
+): Promise<Pick<ListedIncident, 'id' | 'siteId' | 'kind' | 'alerts'>[]> {
+  const { id, siteId, kind, alerts, workspaceId } = incidents;
+  return db
+    .select({ id, siteId, kind, alerts })
+    .from(incidents)
+    .innerJoin(sites, eq(sites.id, siteId))
+    .where(and(eq(workspaceId, workspaceOf(scope)), limitOf(scope), await matching(db, scope, query)))
+    .orderBy(desc(latestNewsAt), desc(id))
+    .limit(query.limit);
 }
 
 export async function findIncident(db: Db, scope: Scope, id: string): Promise<ListedIncident | null> {

@@ -37,8 +37,6 @@ export const channels = pgTable(
     /** For sites that were snoozed at an earlier digest: from when their changes are owed. */
     digestOwed: jsonb().$type<Record<string, string>>().notNull().default({}),
     lastSentAt: instant(),
-    /** When its last two alerts were first tried, in epoch milliseconds. They set the pace of the next. */
-    alertTimes: jsonb().$type<number[]>().notNull().default([]),
     /** Cleared by the next success. */
     lastError: text(),
     lastErrorAt: instant(),

@@ -21,6 +21,9 @@ import {
 import { instant } from './columns.ts';
 import { sites } from './sites.ts';
 
+/** Lists of incidents are in this order, so that one which turns critical moves up. */
+export const latestNewsAt = sql`greatest(opened_at, worsened_at)`;
+
 export const incidents = pgTable(
   'incidents',
   {
@@ -40,6 +43,8 @@ export const incidents = pgTable(
     baselineVersion: integer(),
     /** The latest opening. The log has the earlier ones. */
     openedAt: instant().notNull(),
+    /** When it last gained a harm, or turned critical. */
+    worsenedAt: instant(),
     endedAt: instant(),
     acknowledgedAt: instant(),
     remindAt: instant(),
@@ -53,8 +58,8 @@ export const incidents = pgTable(
       .on(table.siteId, table.kind)
       .where(sql`state = 'open'`),
     index().on(table.siteId, table.openedAt, table.id),
-    index().on(table.workspaceId, table.openedAt, table.id),
-    index().on(table.workspaceId, table.state, table.openedAt, table.id),
+    index('incidents_latest_index').on(table.workspaceId, latestNewsAt, table.id),
+    index('incidents_state_latest_index').on(table.workspaceId, table.state, latestNewsAt, table.id),
     index()
       .on(table.remindAt)
       .where(sql`remind_at is not null`),

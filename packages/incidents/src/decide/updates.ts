@@ -137,7 +137,11 @@ function open(judging: Judging, alarm: Extract<Alarm, { type: 'open' }>): Update
 /** The alert is about what is new. The incident's own report has all of it. */
 function worsen(judging: Judging, alarm: Alarm & { incident: Incident }): Update<CheckReason> {
   const { incident, facts, severity } = alarm;
-  const edit = { ...alerting(judging, alarm, incident), alerts: incident.alerts + 1 };
+  const edit = {
+    ...alerting(judging, alarm, incident),
+    alerts: incident.alerts + 1,
+    worsenedAt: judging.now,
+  };
   if (severity === incident.severity) edit.memory.since = incident.memory.since;
   const fresh = facts.filter((fact) => fact.label === 'new' && isActive(fact));
   const news = fresh.length > 0 ? reportOf(judging, fresh) : edit.report;

@@ -3,7 +3,6 @@ import { entryOf, type Incident } from '../incident.ts';
 import { UTC, type Entry } from '../message.ts';
 import type { Snoozable } from '../policy/reminders.ts';
 import type { AlertRecord } from '../policy/route.ts';
-import { LAUNCH_NOTE } from './launch.ts';
 
 const MOST_RECALLED = 5;
 
@@ -102,5 +101,6 @@ function asOpen(item: QueuedIncident, entries: Entry[]): Entry {
 export function entryAsItStands(item: QueuedIncident): Entry {
   const entries = item.queued.map(({ entry }) => entry);
   const entry = (isRecovery(entries.at(-1)!) ? asOver : asOpen)(item, entries);
-  return { ...entry, note: sentences(entries.some(({ launched }) => launched) && LAUNCH_NOTE, entry.note) };
+  const prefaces = new Set(entries.map(({ preface }) => preface));
+  return { ...entry, preface: undefined, note: sentences(...prefaces, entry.note) };
 }

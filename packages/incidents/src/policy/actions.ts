@@ -5,7 +5,7 @@ import { isBroad, KINDS } from '../kinds/table.ts';
 import type { WatchedSite } from '../situation.ts';
 import { nextReminderAt, type SiteOfIncident } from './reminders.ts';
 
-export type Refusal = 'not-open' | 'not-accepted' | 'superseded' | 'has-news';
+export type Refusal = 'not-open' | 'not-accepted' | 'superseded' | 'has-news' | 'launches';
 
 export type Action =
   | { reason: Refusal }
@@ -26,6 +26,8 @@ export interface Acting {
   others: Pick<Incident, 'state' | 'openedAt'>[];
   /** The incident's `alerts` as the person saw it, if that is known. */
   seenAlerts?: number;
+  /** False if the person has not said that a closed site may count as launched. */
+  mayLaunch?: boolean;
   now: Date;
 }
 
@@ -41,9 +43,10 @@ export function acknowledge({ incident, now }: Acting): Action {
 }
 
 /** Takes the harms that the incident shows as intended, and no others. */
-export function accept({ site, incident, seenAlerts = incident.alerts }: Acting): Action {
+export function accept({ site, incident, seenAlerts = incident.alerts, mayLaunch = true }: Acting): Action {
   if (incident.state !== 'open') return { reason: 'not-open' };
   if (seenAlerts !== incident.alerts) return { reason: 'has-news' };
+  if (KINDS[incident.kind].launches && !mayLaunch) return { reason: 'launches' };
   // The file that a broad incident is about replaced the old one on purpose, Sitemap line and all.
   const replaced = isBroad(incident) && incident.kind !== 'unstable';
   return {

@@ -1,10 +1,12 @@
 import * as store from '@robotswatch/db';
 import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
 import { operation, type Context } from '../operation.ts';
 import { notFound, Refusal } from '../refusal.ts';
 import { incident, readIncident, type ShownIncident } from './read.ts';
 
 const CONFLICTS: Record<Exclude<store.ActionResult, 'done' | 'not-found'>, string> = {
+  launches: 'To accept this says that the site has launched.',
   'has-news': 'More has gone wrong since this incident was shown. Read it again before you accept it.',
   'not-open': 'This incident is no longer open.',
   'not-accepted': 'Only an accepted incident can be reopened.',
@@ -22,7 +24,7 @@ function answer(context: Context, id: string, result: store.ActionResult): Promi
 export const acknowledgeIncidents = operation({
   summary: 'Acknowledge many incidents',
   role: 'editor',
-  input: z.object({ ids: z.array(z.uuid()).min(1).max(1000) }),
+  input: z.object({ ids: z.array(z.uuid()).min(1).max(LIMITS.incidentsAtOnce) }),
   output: z.object({ ids: z.array(z.uuid()).describe('Those of the incidents that are open.') }),
   handle: async (context, { ids }) => ({
     ids: await store.acknowledgeIncidents(context.db, context.workspaceId, ids, actOf(context)),
@@ -61,6 +63,45 @@ export const acceptIncident = operation({
       id,
       await store.acceptIncident(context.db, context.workspaceId, id, actOf(context), alerts),
     ),
+});
+
+export const acceptIncidents = operation({
+  summary: 'Accept many incidents as intended',
+  role: 'editor',
+  input: z.object({
+    incidents: z
+      .array(z.object({ id: z.uuid(), alerts: z.int32() }), 'Choose at least one incident.')
+      .min(1, 'Choose at least one incident.')
+      .max(LIMITS.incidentsAtOnce)
+      .describe('Each with its `alerts` as you saw it. One that has alerted again since is left open.'),
+    launch: z
+      .boolean()
+      .default(false)
+      .describe('Also accept `exposed`, which says that its site has launched and is meant to be open.'),
+  }),
+  output: z.object({
+    ids: z.array(z.uuid()).describe('Those that were accepted.'),
+    skipped: z.array(
+      z.object({ id: z.uuid(), reason: z.enum(['has-news', 'launches', 'not-open', 'not-found']) }),
+    ),
+  }),
+  async handle(context, { incidents, launch }) {
+    const seen = new Map(incidents.map(({ id, alerts }) => [id.toLowerCase(), alerts]));
+    const results = await store.acceptIncidents(
+      context.db,
+      context.workspaceId,
+      seen,
+      launch,
+      actOf(context),
+    );
+    const outcomes = [...seen.keys()].map((id) => ({ id, reason: results.get(id) ?? 'not-found' }));
+    return {
+      ids: outcomes.flatMap(({ id, reason }) => (reason === 'done' ? id : [])),
+      skipped: outcomes.flatMap(({ id, reason }) =>
+        reason === 'done' || reason === 'not-accepted' || reason === 'superseded' ? [] : { id, reason },
+      ),
+    };
+  },
 });
 
 export const reopenIncident = operation({

@@ -27,6 +27,7 @@ export const incident = z.object({
   severity: incidentSeverity,
   state: z.enum(INCIDENT_STATES),
   openedAt: z.date().describe('The latest opening. The log has any earlier ones.'),
+  worsenedAt: z.date().nullable().describe('When it last gained a problem, or turned critical.'),
   endedAt: z.date().nullable().describe('When its problems ended.'),
   acknowledgedAt: z.date().nullable(),
   mayReopen: z.boolean().describe('It is accepted, and no later incident of its kind stands in its place.'),
@@ -101,8 +102,15 @@ export async function readIncident(context: ScopedContext, id: string): Promise<
   return (await withDeliveries(context, [row]))[0]!;
 }
 
+const incidentFilter = {
+  ...siteSearch,
+  severity: incidentSeverity.optional(),
+  kind: z.enum(INCIDENT_KINDS).optional(),
+};
+
 export const listIncidents = operation({
   summary: 'List incidents',
+  description: 'The latest to open or to worsen comes first.',
   role: 'viewer',
   scoped: true,
   input: z.object({
@@ -112,9 +120,8 @@ export const listIncidents = operation({
       .refine((id) => id !== 0, 'There is no version 0.')
       .optional()
       .describe("With `site`: those that opened, changed or resolved while it was the site's latest."),
-    ...siteSearch,
+    ...incidentFilter,
     state: z.enum(INCIDENT_STATES).optional(),
-    severity: incidentSeverity.optional(),
     ...paging,
   }),
   output: pageOf(incident),
@@ -123,11 +130,29 @@ export const listIncidents = operation({
     const filter = { ...input, siteId: input.site };
     const { items, next } = await paged(
       input,
-      z.object({ openedAt: cursorTime, id: z.uuid() }),
+      z.object({ at: cursorTime, id: z.uuid() }),
       (after, limit) => store.listIncidents(context.db, context.scope, { ...filter, after, limit }),
-      ({ openedAt, id }) => ({ openedAt, id }),
+      ({ openedAt, worsenedAt, id }) => ({
+        at: worsenedAt && worsenedAt > openedAt ? worsenedAt : openedAt,
+        id,
+      }),
     );
     return { items: await withDeliveries(context, items), next };
+  },
+});
+
+const selectable = incident.pick({ id: true, siteId: true, kind: true, alerts: true });
+export type SelectableIncident = z.output<typeof selectable>;
+
+export const listSelectableIncidents = operation({
+  summary: 'List as many open incidents as can be acted on at once, with only what that takes',
+  role: 'editor',
+  input: z.object(incidentFilter),
+  output: z.object({ items: z.array(selectable), isCapped: z.boolean() }),
+  async handle({ db, scope }, filter) {
+    const most = LIMITS.incidentsAtOnce;
+    const rows = await store.listIncidentKeys(db, scope, { ...filter, state: 'open', limit: most + 1 });
+    return { items: rows.slice(0, most), isCapped: rows.length > most };
   },
 });
 

@@ -36,3 +36,12 @@ export const DELIVERY_STATES = {
   unsent: { label: 'Not sent', tone: 'warning' },
   withdrawn: { label: 'Withdrawn', tone: 'neutral' },
 } satisfies Record<string, { label: string; tone: Tone }>;
+
+/** Whether a delivery was meant to arrive by now, and has not. */
+export const hasFailed = ({
+  state,
+  error,
+}: {
+  state: keyof typeof DELIVERY_STATES;
+  error: string | null;
+}): boolean => state === 'failed' || state === 'unsent' || (state === 'pending' && error !== null);

@@ -1,5 +1,7 @@
 <script lang="ts">
+  import { KINDS } from '@robotswatch/incidents';
   import type { ShownIncident } from '@robotswatch/operations';
+  import { hasFailed } from '$lib/channels/channel-words.ts';
   import DeliveryState from '$lib/channels/DeliveryState.svelte';
   import SiteName from '$lib/sites/SiteName.svelte';
   import Badge from '$lib/ui/Badge.svelte';
@@ -8,19 +10,38 @@
   import IncidentTimes from './IncidentTimes.svelte';
   import { standingOf } from './standing.ts';
 
-  let { incident, mayEdit }: { incident: ShownIncident; mayEdit: boolean } = $props();
+  interface Props {
+    incident: ShownIncident;
+    mayEdit: boolean;
+    chosen: boolean;
+    /** Set if it can be selected. */
+    onchoose?: (chosen: boolean) => void;
+  }
+
+  let { incident, mayEdit, chosen, onchoose }: Props = $props();
 
   const { tone, icon, label } = $derived(standingOf(incident));
   const { id, siteId, site, report, deliveries } = $derived(incident);
   const open = $derived(incident.state === 'open');
-  const latest = $derived(
-    deliveries.filter(
-      (each, place) => deliveries.findIndex(({ channelId }) => channelId === each.channelId) === place,
-    ),
+  /** Of each channel's latest delivery, those that did not get through. */
+  const failed = $derived(
+    deliveries
+      .filter(
+        (each, place) => deliveries.findIndex(({ channelId }) => channelId === each.channelId) === place,
+      )
+      .filter(hasFailed),
   );
 </script>
 
 <li>
+  {#if onchoose}
+    <input
+      type="checkbox"
+      aria-label="Select {KINDS[incident.kind].name} on {site.name}"
+      checked={chosen}
+      onchange={({ currentTarget }) => onchoose(currentTarget.checked)}
+    />
+  {/if}
   <div class="badge"><Badge {tone} {icon}>{label}</Badge></div>
   <div class="words anywhere">
     <h2 class={{ read: !open || incident.acknowledgedAt }}>
@@ -29,7 +50,7 @@
     {#if open && report.fix}<p><Prose text={report.fix} /></p>{/if}
     <p class="small muted">
       <a href="/sites/{siteId}"><SiteName {site} /></a> · <IncidentTimes {incident} />
-      {#each latest as { id, channel, address, state, error } (id)}
+      {#each failed as { id, channel, address, state, error } (id)}
         <span class="told">
           · <a class="plain" href="/deliveries/{id}">
             {address ?? channel}
@@ -49,6 +70,10 @@
     align-items: start;
     gap: 0.4rem 0.75rem;
     padding-block: 0.8rem;
+  }
+
+  input {
+    margin-top: 0.2rem;
   }
 
   .badge {

@@ -6,7 +6,7 @@
 
   let { incident }: { incident: ShownIncident } = $props();
 
-  const { state: standing, openedAt, endedAt, acknowledgedAt, site } = $derived(incident);
+  const { state: standing, openedAt, worsenedAt, endedAt, acknowledgedAt, site } = $derived(incident);
   const length = $derived(duration((endedAt?.getTime() ?? now()) - openedAt.getTime()));
 </script>
 
@@ -16,6 +16,7 @@
   For {length}, since <Time at={openedAt} format="full" />
 {/if}
 {#if standing === 'open'}
+  {#if worsenedAt && worsenedAt > openedAt}· worse since <Time at={worsenedAt} format="full" />{/if}
   {#if acknowledgedAt}· acknowledged{/if}
   {#if site.paused}· the site is paused{/if}
   {#if site.snoozedUntil && site.snoozedUntil.getTime() > now()}

@@ -141,10 +141,12 @@ const BINDINGS: {
 
   exportIncidentUrls: { tag: 'incidents', method: 'GET', path: '/incidents/{id}/urls', format: csvFile },
   acceptIncident: { tag: 'incidents', method: 'POST', path: '/incidents/{id}/accept' },
+  acceptIncidents: { tag: 'incidents', method: 'POST', path: '/incidents/accept' },
   acknowledgeIncident: { tag: 'incidents', method: 'POST', path: '/incidents/{id}/acknowledge' },
   acknowledgeIncidents: { tag: 'incidents', method: 'POST', path: '/incidents/acknowledge' },
   reopenIncident: { tag: 'incidents', method: 'POST', path: '/incidents/{id}/reopen' },
   getIncident: { tag: 'incidents', method: 'GET', path: '/incidents/{id}' },
+  listSelectableIncidents: null,
   listIncidents: { tag: 'incidents', method: 'GET', path: '/incidents' },
 
   getReport: { tag: 'reports', method: 'GET', path: '/report' },

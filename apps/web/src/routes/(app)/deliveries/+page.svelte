@@ -49,13 +49,15 @@
     </Empty>
   {/if}
   <ul class="rows">
-    {#each data.deliveries.items as { id, state, subject, channel, address, error, createdAt } (id)}
+    {#each data.deliveries.items as { id, state, subject, channel, address, error, createdAt, sentAt } (id)}
       <li class="row">
         <span class="state"><DeliveryState {state} {error} /></span>
         <div class="grow anywhere">
           <a class="plain" href="/deliveries/{id}">{subject}</a>
           <p class="small muted">
-            {CHANNEL_TYPES[channel.type].label} to {address ?? channel.name}, <Time at={createdAt} />
+            {CHANNEL_TYPES[channel.type].label} to {address ?? channel.name}, <Time
+              at={sentAt ?? createdAt}
+            />
           </p>
           {#if error && (state === 'failed' || state === 'pending')}<p class="small toned tone-critical">
               {error}

@@ -33,7 +33,7 @@
       {/if}
       <dt>Channel</dt>
       <dd><a href="/channels/{channel.id}">{channel.name}</a> ({CHANNEL_TYPES[channel.type].label})</dd>
-      <dt>Written</dt>
+      <dt>Queued</dt>
       <dd><Time at={createdAt} format="full" /></dd>
       {#if sentAt}
         <dt>Sent</dt>

@@ -52,12 +52,12 @@
   {#if !data.limitedTo}<section class="card flush">
       <header><h2>Who was notified</h2></header>
       <ul class="rows">
-        {#each deliveries as { id, event, channel, address, state, error, createdAt }, place (place)}
+        {#each deliveries as { id, event, channel, address, state, error, createdAt, sentAt }, place (place)}
           <li class="row spread">
             <a class="anywhere" href="/deliveries/{id}">{EVENTS[event]} to {address ?? channel}</a>
             <span class="small muted">
               <DeliveryState {state} {error} />
-              <Time at={createdAt} format="full" />
+              <Time at={sentAt ?? createdAt} format="full" />
             </span>
             {#if error && state !== 'sent'}<p class="error small muted anywhere">{error}</p>{/if}
           </li>
