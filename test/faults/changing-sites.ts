@@ -87,8 +87,9 @@ export async function expectNothingLost(sites, api, smtp) {
     const firstArrivals = new Map(
       smtp.about(site).map(({ messageId, subject }) => [messageId, subject.split(':')[0]]),
     );
-    expect([...firstArrivals.values()]).toEqual(['Critical', 'Resolved']);
+    // If the repair came before the alert was known to have arrived, the block is told as over.
+    expect([...firstArrivals.values()].join()).toMatch(/^(Critical,Resolved|(Critical,)?Already over)$/);
   }
   const changes = sites.reduce((sum, { served }) => sum + served.length, 0);
-  return `${changes} changes, ${sites.length} incidents, ${smtp.mails.length - 2 * sites.length} mails sent twice`;
+  return `${changes} changes, ${sites.length} incidents, ${smtp.mails.length - new Set(smtp.mails.map(({ messageId }) => messageId)).size} mails sent twice`;
 }

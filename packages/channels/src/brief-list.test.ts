@@ -53,3 +53,11 @@ it('gives a cause once, and only for sites that all have it', () => {
   expect(details('Line 1 blocks it.', 'Line 7 blocks it.')).toEqual(['On 0.test: Line 1 blocks it.']);
   expect(details('Line 1 blocks it.', 'It gives a 500.')).toEqual([]);
 });
+
+it('does not repeat the cause of a shared edit, though each site words it with its own URLs', () => {
+  const entries = ['a', 'b'].map((name) =>
+    entryFor(`${name}.test`, { effect: name, cause: `It blocks /${name}.`, edit: { key: 'one' } }),
+  );
+  const [, ...rows] = briefList({ entries, edits: [{ siteCount: 2, cause: entries[0].cause }] });
+  expect(rows.map(({ cluster }) => cluster.details)).toEqual([[], []]);
+});

@@ -52,16 +52,21 @@ function byTags(entries: Entry[]): [string | null, Entry[]][] {
 /** Shared edits, then the sites, then the edits of single sites. An effect on forty sites is said once, above their names. */
 export function briefList({ entries, edits = [] }: Pick<Message, 'entries' | 'edits'>): Part[] {
   const shared = edits.filter(({ siteCount }) => siteCount > 1);
-  const explained = new Set(shared.map(({ cause }) => cause));
-  const said = new Set(entries.filter(({ cause }) => explained.has(cause)).map(causeOf));
+  // Sites that share an edit word its harm with their own lines and URLs, and it is still one cause.
+  const harmOf = ({ edit, kind }: Entry): string | undefined => edit && `${edit.key} ${kind}`;
+  const explained = new Set(shared.flatMap(({ cause }) => cause ?? []));
+  const said = new Set(
+    entries.filter(({ cause }) => explained.has(cause!)).flatMap((entry) => harmOf(entry) ?? []),
+  );
 
   function clusterOf(alike: Cluster['entries']): Part {
     const [first] = alike;
     const { tone, cause, fix, site } = first;
-    const key = causeOf(first);
+    const harms = alike.map(harmOf);
+    const isSaid = harms.every((harm) => harm && said.has(harm));
     const tells =
-      tone !== 'resolved' && cause && !said.has(key) && alike.every((each) => causeOf(each) === key);
-    if (tells) said.add(key);
+      tone !== 'resolved' && cause && !isSaid && alike.every((each) => causeOf(each) === causeOf(first));
+    for (const harm of tells ? harms : []) if (harm) said.add(harm);
     const isAlone = alike.length === 1;
     const details = tells ? [isAlone ? cause : `On ${site.name}: ${cause}`, fix ?? []].flat() : [];
     return {

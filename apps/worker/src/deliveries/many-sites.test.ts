@@ -88,6 +88,20 @@ describeWorker('sites that have news together', (rig) => {
     ]);
   });
 
+  it('are sent what an earlier release had queued, which knew no edits', async () => {
+    await rig.channel(EVERY_CHANGE);
+    const [a, b] = await watched(2);
+    await a.check(CLOSED);
+    await b.check(`${OPEN}Disallow: /tmp/\n`);
+    await rig.db.execute(`update alerts set entry = entry - 'edit'`);
+    await rig.db.execute(`update deliveries set message = (message - 'edits') #- '{entries,0,edit}'`);
+    await rig.pass(WINDOW + 1);
+    expect(rig.smtp.mails.map(({ text }) => text)).toEqual([
+      expect.stringMatching(/^Critical: .*\+Disallow: \/$/ms),
+      expect.stringMatching(/^Change on .*\+Disallow: \/tmp\/$/ms),
+    ]);
+  });
+
   it('are told as they stand, and each trail has the message once, from no earlier than its incident', async () => {
     await rig.channel();
     const [a, b] = await watched(2);

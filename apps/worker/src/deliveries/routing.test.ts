@@ -57,6 +57,19 @@ describeWorker('a queued message goes by the tags that hold when it is sent', (r
     ]);
   });
 
+  it('does not warn that nothing can be reached once something can', async () => {
+    const a = await client('a');
+    const site = await checkedSite('a');
+    await Promise.all([rig.smtp.close(), site.close()]);
+    await rig.queue.ask('check-now', { siteId: site.id }, 90);
+    await hasFailed(a);
+    await site.reopen();
+    await site.check();
+    await until(async () => (await a.deliveries()).length === 2);
+    await mailIsBack();
+    expect(await a.sent()).toEqual([`Resolved: robotswatch can check ${site.name} again`]);
+  });
+
   it('takes one site out of a grouped alert', async () => {
     await rig.start({ alertGroupSeconds: 600 });
     await Promise.all([client('a'), client('b')]);
