@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { until } from '../support/process.ts';
 import { startAnyService } from '../support/service.ts';
 import { html, sitemapOf, startSite } from '../support/site.ts';
+import { addMember } from '../support/visitor.ts';
 
 let service, server, api;
 
@@ -132,6 +133,13 @@ test('a move that is set late lists its URLs by outcome and clicks, and is no ha
     { outcome: 'one-page', urls: 1, weight: 40 },
     { outcome: 'temporary', urls: 1, weight: 0 },
   ]);
+  await api('PATCH', `/sites/${id}`, { tags: ['here'] });
+  const client = await addMember(service.url, service, 'client@example.com', 'viewer', ['here']);
+  expect(
+    (await client.api('GET', `/sites/${id}/move`)).outcomes,
+    'To a viewer of the old site alone',
+  ).toEqual(outcomes);
+  expect((await client.api('GET', `/sites/${id}/move/links`)).to).toBeNull();
   expect(urls.slice(0, 3).map(({ path }) => path)).toEqual(['/good', '/gone', '/soft']);
   const csv = await (await service.request('GET', `/sites/${id}/move/export?outcome=one-page`)).text();
   expect(csv.trim().split('\r\n')).toEqual([

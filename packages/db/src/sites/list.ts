@@ -63,7 +63,10 @@ async function select(db: Db, where: SQL | undefined, order: SQL[], limit: numbe
   return rows.map((row): WatchedSite => ({ ...row, stale: isStale(row.dueAt, now) }));
 }
 
-/** Takes out of sites what tells of the world beyond a limit: their other tags, and moves to or from other sites. */
+/**
+ * Takes out of sites what lies beyond a limit: their other tags, and planned moves to or from other sites. Once a
+ * move has begun, the site's own redirects tell everybody its new address.
+ */
 async function seenIn(db: Db, scope: Scope, rows: WatchedSite[]): Promise<WatchedSite[]> {
   if (!isLimited(scope)) return rows;
   const targets = rows.flatMap(({ movedTo }) => movedTo ?? []);
@@ -82,7 +85,7 @@ async function seenIn(db: Db, scope: Scope, rows: WatchedSite[]): Promise<Watche
     ...row,
     tags: row.tags.filter((tag) => seesTag(scope, tag)),
     awaitsMove: row.awaitsMove && ends.some((end) => end.movedTo === row.origin),
-    ...(row.movedTo && !seen.has(row.movedTo) && { movedTo: null, moveBegunAt: null }),
+    movedTo: row.movedTo && (row.moveBegunAt || seen.has(row.movedTo)) ? row.movedTo : null,
   }));
 }
 

@@ -33,14 +33,14 @@ export async function situationOf({ db, scope }: ScopedContext, site: WatchedSit
   const { situation } = found(await loadPackedSituation(db, site.id, new Date()), 'site');
   const { movesTo } = situation.site;
   if (!isLimited(scope) || !movesTo?.length) return situation;
-  // A move is followed only to sites that the caller can see.
+  // A move is followed only to addresses that the caller may know of.
   const ends = site.movedTo ? await sitesKnownAs(db, scope, [...movesTo]) : [];
   const isSeen = (address: string): boolean =>
-    ends.some(({ origin, twin }) => [origin, twin].includes(address));
+    address === site.movedTo || ends.some(({ origin, twin }) => [origin, twin].includes(address));
   const hosts = situation.evidence.hosts.filter((host) => !isNewSite(host) || isSeen(host.origin));
   return {
     ...situation,
-    site: { ...situation.site, movesTo: movesTo.filter(isSeen), moveBegunAt: site.moveBegunAt },
+    site: { ...situation.site, movesTo: movesTo.filter(isSeen) },
     evidence: { ...situation.evidence, hosts },
   };
 }
