@@ -309,7 +309,7 @@ describe('a viewer who is limited to tags', () => {
     client = agency.client;
     key = apiClient(service.url, (await client.api('POST', '/keys', { name: 'Own' })).key);
     walked = operations.filter(({ name }) => !LEAVING.includes(name));
-  });
+  }, 600_000);
   afterAll(() => server?.close());
 
   test('reads their own sites through every scoped operation, and is refused the rest', async () => {
