@@ -245,11 +245,39 @@ describeInBrowser('accounts, channels and import', () => {
     await service.api('POST', '/sites/remove', { ids });
   });
 
+  test('a channel escalates until it is told not to, and keeps a saved secret until that is removed', async () => {
+    const page = await ownerAt('/channels');
+    await page.getByLabel('ntfy').check();
+    await page.getByLabel('Topic URL').fill(`${site.origin}/topic`);
+    await page.getByLabel('Access token').fill('tk_1');
+    await page.getByLabel('Name (optional)').last().fill('Phone');
+    await page.getByLabel('What it gets').selectOption('escalation');
+    await expectUsable(page);
+    await press(page, 'Add the channel');
+    await shows(page, 'nobody has acknowledged after 15 minutes');
+    const stored = async () => (await service.api('GET', '/channels')).items[0];
+
+    await page.getByRole('link', { name: 'Edit Phone' }).click();
+    await page.getByLabel('Minutes to wait').fill('30');
+    await press(page, 'Save');
+    await shows(page, 'after 30 minutes');
+    expect((await stored()).secrets).toEqual(['url', 'token']);
+
+    await page.getByRole('link', { name: 'Edit Phone' }).click();
+    await page.getByLabel('Remove the saved access token').check();
+    await page.getByLabel('What it gets').selectOption('critical');
+    await page.getByLabel('Also every change').check();
+    await press(page, 'Save');
+    await shows(page, 'Critical incidents and every change');
+    expect(await stored()).toMatchObject({ secrets: ['url'], escalateAfterMinutes: null });
+    await service.request('DELETE', `/channels/${(await stored()).id}`);
+  });
+
   test('a webhook is added, tested, changed and removed', async () => {
     const page = await ownerAt('/channels');
     await page.getByLabel('Webhook').check();
     await page.getByLabel('URL').fill(`${site.origin}/missing`);
-    await page.getByLabel('Name').fill('Hook');
+    await page.getByLabel('Name (optional)').fill('Hook');
     await press(page, 'Add the channel');
     await shows(page, /^whsec_/);
     await press(page, 'Test Hook');

@@ -61,7 +61,98 @@ test('a failed test shows as the last error, without the URL, until one succeeds
   expect((await api('GET', `/channels/${id}`)).lastError).toBeNull();
 });
 
+test('a failing channel counts as failing through every edit, until a test gets through', async () => {
+  const hook = Object.assign(await startHook(), { status: 500 });
+  const { id } = await api('POST', '/channels', { type: 'webhook', url: hook.url, tags: ['none'] });
+  await api('POST', `/channels/${id}/test`);
+  await api('POST', `/channels/${id}/secret`);
+  for (const edit of [
+    { url: `${hook.url}?2` },
+    { url: hook.url },
+    { headers: { A: 'b' } },
+    { state: 'off' },
+    { state: 'active' },
+  ])
+    await api('PATCH', `/channels/${id}`, edit);
+  expect((await api('GET', `/channels/${id}`)).health).toBe('failing');
+  hook.status = 200;
+  await api('POST', `/channels/${id}/test`);
+  expect((await api('GET', `/channels/${id}`)).health).toBe('working');
+});
+
+test("a webhook's own headers are sent, and never shown", async () => {
+  const hook = await startHook();
+  const headers = { Authorization: 'Bearer hidden-value', 'User-Agent': 'mine' };
+  const added = await api('POST', '/channels', { type: 'webhook', url: hook.url, tags: ['none'], headers });
+  await api('POST', `/channels/${added.id}/test`);
+  expect(hook.posts[0].headers).toMatchObject({ authorization: headers.Authorization, 'user-agent': 'mine' });
+  expect(added.headers).toEqual(Object.keys(headers));
+  const shown = [
+    added,
+    await api('GET', '/channels'),
+    await api('GET', '/deliveries'),
+    service.process.stdout,
+  ];
+  expect(JSON.stringify(shown)).not.toContain('hidden-value');
+  expect((await request('PATCH', `/channels/${added.id}`, { url: (await startHook()).url })).status).toBe(
+    400,
+  );
+});
+
+test('channels that are given no name get distinct ones', async () => {
+  const add = async (tag) =>
+    (await api('POST', '/channels', { type: 'email', address: 'named@example.com', tags: [tag] })).name;
+  expect([await add('one'), await add('two')]).toEqual(['named@example.com', 'named@example.com (2)']);
+  const hooks = (await api('GET', '/channels')).items.filter(({ name }) => name.startsWith('127.0.0.1'));
+  expect(new Set(hooks.map(({ name }) => name)).size).toBe(Math.max(2, hooks.length));
+});
+
+test('a removed channel stays in the history', async () => {
+  const hook = await startHook();
+  const channel = await api('POST', '/channels', {
+    type: 'slack',
+    url: hook.url,
+    tags: ['removed'],
+    name: 'Old',
+  });
+  const site = await watchSite(service, CLOSED, { tags: ['removed'] });
+  const { id } = await deliveryTo(channel, 'sent');
+  await request('DELETE', `/channels/${channel.id}`);
+  await site.check(OPEN);
+  const [incident] = (await api('GET', `/incidents?site=${site.id}`)).items;
+  const { deliveries } = await api('GET', `/incidents/${incident.id}`);
+  expect(deliveries.filter(({ channel }) => channel === 'Old')).toMatchObject([{ id, channelRemoved: true }]);
+  expect((await api('GET', `/deliveries/${id}`)).channel).toMatchObject({
+    typeLabel: 'Slack',
+    removed: true,
+  });
+  expect((await request('PATCH', `/channels/${channel.id}`, { state: 'active' })).status).toBe(404);
+  expect((await api('GET', '/channels')).items.map(({ id }) => id)).not.toContain(channel.id);
+});
+
+const PAGER = { type: 'pagerduty', routingKey: 'a1'.repeat(16), server: 'http://127.0.0.1', tags: ['none'] };
+
+test('a pager and a channel that escalates get criticals only, and the pager no report', async () => {
+  const { id, leastSeverity } = await api('POST', '/channels', PAGER);
+  expect(leastSeverity).toBe('critical');
+  expect((await request('POST', '/reports', { every: 'week', channel: id })).status).toBe(400);
+  const mail = await api('POST', '/channels', {
+    type: 'email',
+    address: 'late@example.com',
+    tags: ['none'],
+    everyChange: true,
+  });
+  expect(await api('PATCH', `/channels/${mail.id}`, { escalateAfterMinutes: 5 })).toMatchObject({
+    leastSeverity: 'critical',
+    everyChange: false,
+  });
+});
+
 test.each([
+  [{ ...PAGER, leastSeverity: 'notice' }, 'no digest'],
+  [{ ...PAGER, everyChange: true }, 'not every change'],
+  [{ ...PAGER, escalateAfterMinutes: 0 }, 'from 1 to 1,440'],
+  [{ ...PAGER, escalateAfterMinutes: 5, leastSeverity: 'warning' }, 'critical incidents only'],
   [{ type: 'email' }, 'takes an address'],
   [{ type: 'email', address: 'a@example.com, b@example.com' }, 'not a mail address'],
   [{ type: 'email', address: 'a@example.com\r\nBcc: b@example.com' }, 'not a mail address'],

@@ -12,21 +12,20 @@ import { createTracer } from './observe/inspect.ts';
 import { withoutLogin } from './observe/page-response.ts';
 import type { Checks } from './checks/runner.ts';
 import type { Context } from './context.ts';
-import { unsubscribeUrlOf } from './deliveries/deliver.ts';
+import { sendTo } from './deliveries/deliver.ts';
 
 function resultOf(result: ChannelResult): SendResult {
-  return result.outcome === 'failed' ? { outcome: 'failed', error: result.error } : result;
+  return result.outcome === 'failed'
+    ? { outcome: 'failed', error: result.error }
+    : { outcome: result.outcome };
 }
 
 async function testChannel(context: Context, channelId: string): Promise<SendResult> {
   const channel = await channelToSendTo(context.db, channelId);
   if (!channel) return { outcome: 'failed', error: 'The channel has been removed.' };
-  const { workspaceId } = channel;
-  const delivery = { id: randomUUID(), unsubscribeUrl: unsubscribeUrlOf(context, channel), workspaceId };
-  const message = testMessage();
-  const result = await context.sender.send(channel.destination, message, delivery);
-  if (result.outcome === 'sent')
-    await recordSentTest(context.db, channel, { id: delivery.id, message }, context.now());
+  const [id, message] = [randomUUID(), testMessage()];
+  const result = await sendTo(context, channel, id, message);
+  if (result.outcome === 'sent') await recordSentTest(context.db, channel, { id, message }, context.now());
   if (result.outcome === 'failed') await noteOnChannel(context.db, channelId, result.error, context.now());
   return resultOf(result);
 }

@@ -1,3 +1,3 @@
 export { renderMail } from './email/render-mail.ts';
 export type { SendResult } from './result.ts';
-export { createSender, type Destination, type Sender } from './sender.ts';
+export { createSender, type Sender } from './sender.ts';

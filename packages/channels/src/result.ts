@@ -9,8 +9,12 @@ export interface SendFailure {
   retryAfterSeconds: number | null;
 }
 
-/** `unconfigured` is a mail with no SMTP server to take it. */
-export type SendResult = { outcome: 'sent' } | { outcome: 'unconfigured' } | SendFailure;
+/**
+ * `unconfigured` is a mail with no SMTP server to take it. `moved` has the fields of the destination that the
+ * service has given new values.
+ */
+export type SendResult =
+  { outcome: 'sent'; moved?: Record<string, string> } | { outcome: 'unconfigured' } | SendFailure;
 
 export function failure(error: string, permanent: boolean): SendFailure {
   return { outcome: 'failed', error, permanent, gone: false, retryAfterSeconds: null };

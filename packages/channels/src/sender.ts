@@ -1,19 +1,10 @@
 import type { Message } from '@robotswatch/incidents';
 import type { Client } from '@robotswatch/net';
-import { sendChat } from './chat/send-chat.ts';
-import { confirmingUrl, discordHeaders, discordPayload } from './discord/discord.ts';
+import type { Sending } from './channel-type.ts';
 import { createMailer } from './email/mailer.ts';
 import { failure, type SendResult } from './result.ts';
-import { slackPayload } from './slack/slack.ts';
-import { teamsPayload } from './teams/teams.ts';
-import { webhookPayload } from './webhook/payload.ts';
-import { sendWebhook } from './webhook/send-webhook.ts';
+import { typeOf, type Destination } from './table.ts';
 import { inWorkspace } from './wording.ts';
-
-export type Destination =
-  | { type: 'email'; address: string }
-  | { type: 'slack' | 'discord' | 'teams'; url: string }
-  | { type: 'webhook'; url: string; secret: string };
 
 export interface SenderOptions {
   smtpUrl: string | null;
@@ -23,13 +14,7 @@ export interface SenderOptions {
   client: Client;
 }
 
-interface Delivery {
-  /** The same on every attempt. It becomes the Message-ID or the webhook-id. */
-  id: string;
-  unsubscribeUrl: string | null;
-  /** The workspace that its links open. Left out for mail about an account. */
-  workspaceId?: string;
-}
+type Delivery = Pick<Sending, 'id' | 'unsubscribeUrl' | 'workspaceId'>;
 
 export interface Sender {
   /** Makes one attempt. Never rejects. */
@@ -46,31 +31,10 @@ export function createSender({ smtpUrl, mailFrom, publicUrl, userAgent, client }
   async function send(
     to: Destination,
     { action, ...words }: Message,
-    { id, unsubscribeUrl, workspaceId }: Delivery,
+    delivery: Delivery,
   ): Promise<SendResult> {
-    const message = { ...words, action: { ...action, path: inWorkspace(action.path, workspaceId) } };
-    switch (to.type) {
-      case 'email':
-        return (
-          mailer?.send(to.address, message, id, { publicUrl, unsubscribeUrl, workspaceId }) ?? {
-            outcome: 'unconfigured',
-          }
-        );
-      case 'slack':
-        return sendChat(client, 'Slack', to.url, slackPayload(message, publicUrl));
-      case 'discord':
-        return sendChat(
-          client,
-          'Discord',
-          confirmingUrl(to.url),
-          discordPayload(message, publicUrl),
-          discordHeaders(userAgent, publicUrl),
-        );
-      case 'teams':
-        return sendChat(client, 'Teams', to.url, teamsPayload(message, publicUrl));
-      case 'webhook':
-        return sendWebhook(client, to, id, webhookPayload(message, publicUrl, new Date()));
-    }
+    const message = { ...words, action: { ...action, path: inWorkspace(action.path, delivery.workspaceId) } };
+    return typeOf(to).send(to, message, { ...delivery, client, mailer, publicUrl, userAgent });
   }
 
   return {

@@ -43,6 +43,7 @@ export {
   updateChannel,
   type Channel,
 } from './channels/manage.ts';
+export { escalateOpenIncidents } from './channels/escalations.ts';
 export { channelsWithLastDelivery } from './channels/sent.ts';
 export { findSubscription, unsubscribe } from './channels/unsubscribe.ts';
 export { loadPackedSituation, loadSituation } from './checks/load.ts';

@@ -1,7 +1,9 @@
 // What only the worker uses. Nothing here is limited to one workspace.
 export { startNextImport, updateImport, type ArchiveImport } from './archive/imports.ts';
 export { addArchived, backdateOldest, loadPastEdge, type PastEdge } from './archive/versions.ts';
-export type { Channel } from './channels/manage.ts';
+export { sendEscalations } from './channels/escalations.ts';
+export { followDestination, type Channel } from './channels/manage.ts';
+export { followUpPagerAlerts, forgetPagerAlert, openPagerAlert } from './channels/pagers.ts';
 export { recordSentTest } from './channels/sent.ts';
 export { finishCheck, holdSite } from './checks/hold.ts';
 export { loadPackedSituation, loadSituation, type Loaded } from './checks/load.ts';

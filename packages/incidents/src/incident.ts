@@ -136,7 +136,7 @@ export interface Update<Reason extends string = string> {
 export function entryOf(
   site: Entry['site'],
   incident: Pick<Incident, 'id' | 'kind' | 'severity' | 'report'>,
-  event: Exclude<EntryEvent, 'changed' | 'launched'>,
+  event: Exclude<EntryEvent, 'acknowledged' | 'changed' | 'launched'>,
   now: Date,
 ): Entry {
   const { effect, cause, quote, impact, urls, urlCount, fix, note, rollback = null, diff } = incident.report;

@@ -102,9 +102,10 @@ export {
   type Refusal,
 } from './policy/actions.ts';
 export { digest, digestWindow, wantsDigest, type Change } from './policy/digest.ts';
-export { dispatch, dispatchChanges, retry, type Dispatch, type Withdrawal } from './policy/dispatch.ts';
+export { dispatch, dispatchChanges, retry, WITHDRAWALS, type Dispatch, type Withdrawal } from './policy/dispatch.ts';
 export type { QueuedIncident } from './messages/as-it-stands.ts';
 export { changeMessage, entryOfChange, wantsChange, withEdit } from './policy/every-change.ts';
+export { escalation, followUpMessage, isFollowUp, whyNotPage, type FollowUp } from './policy/on-call.ts';
 export { endSnooze, endWindow, holdIfSnoozed, isSnoozed, remind, snoozeEnd } from './policy/reminders.ts';
 export {
   DELIVERY_STATES,

@@ -5,7 +5,7 @@ import type { IncidentKind, IncidentSeverity } from './incident.ts';
 export type Tone = 'critical' | 'warning' | 'notice' | 'resolved';
 
 export type EntryEvent =
-  'opened' | 'reopened' | 'worsened' | 'reminder' | 'resolved' | 'changed' | 'launched';
+  'opened' | 'reopened' | 'worsened' | 'reminder' | 'acknowledged' | 'resolved' | 'changed' | 'launched';
 
 /** A change of effect that a check has come to believe. */
 export interface FileChange {

@@ -18,6 +18,7 @@ export type { DiffRow, TextDiff } from './analysis/text-diff.ts';
 export type { Candidate, Trial } from './analysis/trial.ts';
 export { getChannel, listChannels } from './channels/channel.ts';
 export { getDelivery, getDeliveryMail, listDeliveries, retryDelivery } from './channels/deliveries.ts';
+export { CHANNEL_TYPES, type ChannelForm } from './channels/destination.ts';
 export {
   addChannel,
   removeChannel,

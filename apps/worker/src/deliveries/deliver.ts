@@ -1,7 +1,12 @@
+import type { SendResult } from '@robotswatch/channels';
+import { isPager } from '@robotswatch/channels/table';
 import {
   channelLeases,
   channelsToWake,
+  followDestination,
+  forgetPagerAlert,
   leaseChannel,
+  openPagerAlert,
   recordAttempt,
   takeDelivery,
   type Attempt,
@@ -9,28 +14,38 @@ import {
   type ChannelLease,
   type Taken,
 } from '@robotswatch/db/worker';
-import { nextAttemptAt } from '@robotswatch/incidents';
+import { isFollowUp, nextAttemptAt, type Message } from '@robotswatch/incidents';
 import type { Context } from '../context.ts';
 
 type Sending = Pick<Context, 'db' | 'settings' | 'tasks' | 'log' | 'sender' | 'metrics' | 'now'>;
 
 const NO_SMTP = 'Not sent, because SMTP_URL is not set.';
 
-export function unsubscribeUrlOf(
-  { settings }: Sending,
-  { destination, unsubscribeToken }: Channel,
-): string | null {
-  return destination.type === 'email' ? `${settings.publicUrl}/unsubscribe/${unsubscribeToken}` : null;
+/** Makes one attempt, and stores what it means for later ones. */
+export async function sendTo(
+  { db, sender, settings }: Sending,
+  channel: Channel,
+  id: string,
+  message: Message,
+): Promise<SendResult> {
+  const { destination, workspaceId, unsubscribeToken } = channel;
+  const unsubscribeUrl =
+    destination.type === 'email' ? `${settings.publicUrl}/unsubscribe/${unsubscribeToken}` : null;
+  const trigger = isPager(destination) ? message.entries.find((entry) => !isFollowUp(entry)) : undefined;
+  const opened = trigger && (await openPagerAlert(db, channel, trigger));
+  const result = await sender.send(destination, message, { id, unsubscribeUrl, workspaceId });
+  if (opened && result.outcome === 'failed' && result.permanent) await forgetPagerAlert(db, opened);
+  if (result.outcome === 'sent' && result.moved) await followDestination(db, channel, result.moved);
+  return result;
 }
 
 async function attempt(context: Sending, { channel, delivery }: Taken): Promise<Attempt> {
-  if (channel.state !== 'active')
+  // A pager hears the end of what it was told, even if its channel has since been changed, turned off or removed.
+  if (channel.state !== 'active' && !delivery.destination)
     return { outcome: 'held', state: 'failed', error: 'The channel is switched off.' };
 
-  const { id, message } = delivery;
-  const unsubscribeUrl = unsubscribeUrlOf(context, channel);
-  const { destination, workspaceId } = channel;
-  const result = await context.sender.send(destination, message, { id, unsubscribeUrl, workspaceId });
+  const destination = delivery.destination ?? channel.destination;
+  const result = await sendTo(context, { ...channel, destination }, delivery.id, delivery.message);
   if (result.outcome === 'sent') return result;
   if (result.outcome === 'unconfigured') return { outcome: 'held', state: 'unsent', error: NO_SMTP };
   const retryAt = nextAttemptAt({ ...delivery, ...result }, context.now());

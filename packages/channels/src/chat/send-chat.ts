@@ -1,8 +1,7 @@
-import type { Client } from '@robotswatch/net';
-import { resultOfReply } from '../reply.ts';
+import type { Sending } from '../channel-type.ts';
+import { isFinal, postJson, resultOfReply } from '../reply.ts';
 import type { SendResult } from '../result.ts';
 
-const WORTH_RETRYING = new Set([408, 425, 429]);
 /** Slack's and Discord's words for a webhook that is switched off or revoked, whatever the status. */
 const REVOKED = /^(invalid_token|no_service|no_active_hooks|no_team|team_disabled|Invalid Webhook Token)$/i;
 
@@ -14,17 +13,16 @@ function explanation(text: string, url: string): string | null {
 }
 
 export async function sendChat(
-  client: Client,
+  client: Sending['client'],
   service: string,
   url: string,
   payload: object,
   ownHeaders: Record<string, string> = {},
 ): Promise<SendResult> {
-  const headers = { 'content-type': 'application/json; charset=utf-8', ...ownHeaders };
-  const reply = await client.post(url, { headers, body: JSON.stringify(payload) });
+  const reply = await postJson(client, url, payload, ownHeaders);
   return resultOfReply(reply, ({ status, text }) => {
     const words = explanation(text, url);
-    const permanent = status < 500 && !WORTH_RETRYING.has(status);
+    const permanent = isFinal(status);
     // Discord restricts a sender that goes on calling a webhook after a 404.
     const gone = status === 404 || (permanent && REVOKED.test(words ?? ''));
     const advice = gone

@@ -1,6 +1,8 @@
 import type { Message, Tone } from '@robotswatch/incidents';
 import { printable } from '@robotswatch/robots';
+import { atUrl, channelType } from '../channel-type.ts';
 import { outlineOf, type Block, type Outline, type Span } from '../chat/outline.ts';
+import { sendChat } from '../chat/send-chat.ts';
 import { fit } from '../fit.ts';
 
 const MAX_TITLE = 256;
@@ -53,14 +55,28 @@ export function discordPayload(message: Message, publicUrl: string): DiscordPayl
 }
 
 /** Without `wait`, Discord reports success before it knows whether the message was saved. */
-export function confirmingUrl(webhookUrl: string): string {
+function confirmingUrl(webhookUrl: string): string {
   const url = new URL(webhookUrl);
   url.searchParams.set('wait', 'true');
   return url.href;
 }
 
 /** Discord may block a client that does not begin `DiscordBot (url, version)`. `userAgent` is our usual one. */
-export function discordHeaders(userAgent: string, publicUrl: string): Record<string, string> {
+function discordHeaders(userAgent: string, publicUrl: string): Record<string, string> {
   const version = /\/(\S+)/.exec(userAgent)?.[1] ?? '0';
   return { 'user-agent': `DiscordBot (${publicUrl}, ${version}) ${userAgent}` };
 }
+
+export const discord = channelType()({
+  label: 'Discord',
+  hint: "A webhook's URL, from Integrations in the Discord channel's settings. Add ?thread_id=ID to post in a thread.",
+  ...atUrl,
+  send: ({ url }, message, { client, publicUrl, userAgent }) =>
+    sendChat(
+      client,
+      'Discord',
+      confirmingUrl(url),
+      discordPayload(message, publicUrl),
+      discordHeaders(userAgent, publicUrl),
+    ),
+});

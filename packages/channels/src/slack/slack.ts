@@ -1,5 +1,7 @@
 import type { Message } from '@robotswatch/incidents';
+import { atUrl, channelType } from '../channel-type.ts';
 import { outlineOf, type Block, type Outline, type Span } from '../chat/outline.ts';
+import { sendChat } from '../chat/send-chat.ts';
 import { fit } from '../fit.ts';
 
 const MAX_SECTION = 3000;
@@ -63,3 +65,11 @@ function fits({ blocks }: SlackPayload): boolean {
 export function slackPayload(message: Message, publicUrl: string): SlackPayload {
   return fit(message, (form) => render(outlineOf(form, publicUrl)), fits);
 }
+
+export const slack = channelType()({
+  label: 'Slack',
+  hint: 'The URL of an incoming webhook, from a Slack app.',
+  ...atUrl,
+  send: ({ url }, message, { client, publicUrl }) =>
+    sendChat(client, 'Slack', url, slackPayload(message, publicUrl)),
+});

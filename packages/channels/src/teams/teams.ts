@@ -1,5 +1,7 @@
 import type { Message, Tone } from '@robotswatch/incidents';
+import { atUrl, channelType } from '../channel-type.ts';
 import { outlineOf, type Block, type Outline, type Span } from '../chat/outline.ts';
+import { sendChat } from '../chat/send-chat.ts';
 import { fit, jsonBytes } from '../fit.ts';
 
 /** Teams takes 28,672 bytes, but has counted 24,453 as 28,897, and fails only after it has answered 202. */
@@ -66,3 +68,11 @@ export function teamsPayload(message: Message, publicUrl: string): object {
     (payload) => jsonBytes(payload) <= MAX_BYTES,
   );
 }
+
+export const teams = channelType()({
+  label: 'Teams',
+  hint: 'The URL of a Workflows webhook that anyone may call, and that posts the card to a channel.',
+  ...atUrl,
+  send: ({ url }, message, { client, publicUrl }) =>
+    sendChat(client, 'Teams', url, teamsPayload(message, publicUrl)),
+});

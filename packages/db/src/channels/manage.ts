@@ -1,21 +1,19 @@
 import { randomUUID } from 'node:crypto';
+import { readerOf, type Destination } from '@robotswatch/channels/table';
 import { and, desc, eq, gt, isNull, sql, type SQL } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
-import { channels, deliveries } from '../schema/index.ts';
+import { channels, deliveries, escalations, reports } from '../schema/index.ts';
 
 export type Channel = typeof channels.$inferSelect;
 type ChannelSettings = Pick<Channel, 'name' | 'destination' | 'tags' | 'leastSeverity'> &
-  Partial<Pick<Channel, 'everyChangeSince'>>;
+  Partial<Pick<Channel, 'everyChangeSince' | 'escalateAfterMinutes'>>;
 
-const own = (workspaceId: string, id: string) =>
-  and(eq(channels.workspaceId, workspaceId), eq(channels.id, id));
+const present = (workspaceId: string) =>
+  and(eq(channels.workspaceId, workspaceId), isNull(channels.removedAt));
+const own = (workspaceId: string, id: string) => and(present(workspaceId), eq(channels.id, id));
 
 export const listChannels = (db: Db, workspaceId: string): Promise<Channel[]> =>
-  db
-    .select()
-    .from(channels)
-    .where(eq(channels.workspaceId, workspaceId))
-    .orderBy(desc(channels.createdAt), channels.id);
+  db.select().from(channels).where(present(workspaceId)).orderBy(desc(channels.createdAt), channels.id);
 
 export async function findChannel(db: Db, workspaceId: string, id: string): Promise<Channel | undefined> {
   return (await db.select().from(channels).where(own(workspaceId, id)))[0];
@@ -29,10 +27,6 @@ export async function addChannel(db: Db, workspaceId: string, settings: ChannelS
   return channel!;
 }
 
-/** A new signing secret leaves the reader the same. */
-const movedAt = (destination: Channel['destination']): SQL =>
-  sql`case when destination - 'secret' = ${JSON.stringify(destination)}::text::jsonb - 'secret' then destination_at else now() end`;
-
 /** A channel that gets everything, for somebody who starts a workspace. */
 export function addMailChannel(db: Db, workspaceId: string, address: string): Promise<Channel> {
   const destination = { type: 'email', address } as const;
@@ -40,8 +34,8 @@ export function addMailChannel(db: Db, workspaceId: string, address: string): Pr
 }
 
 /** Deliveries from before addresses were stored would otherwise seem to have gone to the new one. */
-async function keepOldAddress(db: Db, channel: Channel | undefined): Promise<void> {
-  if (channel?.destination.type !== 'email') return;
+async function keepOldAddress(db: Db, channel: Channel): Promise<void> {
+  if (channel.destination.type !== 'email') return;
   await db
     .update(deliveries)
     .set({ address: channel.destination.address })
@@ -54,20 +48,30 @@ export async function updateChannel(
   id: string,
   edit: Partial<ChannelSettings & Pick<Channel, 'state' | 'digestFrom'>>,
 ): Promise<Channel | undefined> {
-  if (edit.destination) await keepOldAddress(db, await findChannel(db, workspaceId, id));
-  // The old destination's error is not the new one's, and its recipient must not unsubscribe the new one.
-  const fresh = edit.destination && { lastError: null, lastErrorAt: null, unsubscribeToken: randomUUID() };
+  const before = await findChannel(db, workspaceId, id);
+  if (!before) return undefined;
+  const hasMoved = edit.destination && readerOf(edit.destination) !== readerOf(before.destination);
+  if (hasMoved) await keepOldAddress(db, before);
+  // The old recipient must not unsubscribe the new one. The last error stays: only a success shows that it is mended.
+  const fresh = hasMoved && { destinationAt: sql`now()`, unsubscribeToken: randomUUID() };
   const [channel] = await db
     .update(channels)
-    .set({
-      ...edit,
-      ...fresh,
-      ...(edit.destination && { destinationAt: movedAt(edit.destination) }),
-      workspaceId,
-    })
+    .set({ ...edit, ...fresh, workspaceId })
     .where(own(workspaceId, id))
     .returning();
   return channel;
+}
+
+/** For a service that says where the same readers are from now on. An edit that came in between stands. */
+export async function followDestination(
+  db: Db,
+  { id, destination }: Channel,
+  moved: Record<string, string>,
+): Promise<void> {
+  await db
+    .update(channels)
+    .set({ destination: { ...destination, ...moved } })
+    .where(and(eq(channels.id, id), eq(channels.destination, destination)));
 }
 
 /** The condition for a workspace's channels that are on and mail an address. */
@@ -88,7 +92,27 @@ export async function stopMailTo(db: Db, workspaceId: string, address: string): 
   return stopped.length;
 }
 
-/** With its deliveries. */
-export async function removeChannel(db: Db, workspaceId: string, id: string): Promise<boolean> {
-  return (await db.delete(channels).where(own(workspaceId, id)).returning()).length > 0;
+/** Erases its destination, and keeps its name and its deliveries. What it left open on a pager is still resolved. */
+export function removeChannel(db: Db, workspaceId: string, id: string): Promise<boolean> {
+  return db.transaction(async (tx) => {
+    // The full lock waits for any check that is queuing a message for it.
+    const [channel] = await tx.select().from(channels).where(own(workspaceId, id)).for('update');
+    if (!channel) return false;
+    await keepOldAddress(tx, channel);
+    const destination = { type: channel.destination.type } as Destination;
+    const erased = { destination, escalateAfterMinutes: null, unsubscribeToken: randomUUID() };
+    await tx
+      .update(channels)
+      .set({ ...erased, state: 'off', removedAt: sql`now()` })
+      .where(eq(channels.id, id));
+    await tx
+      .update(deliveries)
+      .set({ state: 'withdrawn', error: 'The channel was removed.' })
+      .where(
+        and(eq(deliveries.channelId, id), eq(deliveries.state, 'pending'), isNull(deliveries.destination)),
+      );
+    await tx.delete(escalations).where(eq(escalations.channelId, id));
+    await tx.update(reports).set({ channelId: null }).where(eq(reports.channelId, id));
+    return true;
+  });
 }

@@ -1,4 +1,4 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq, isNull, sql } from 'drizzle-orm';
 import type { Channel } from '../channels/manage.ts';
 import type { Db } from '../connection/database.ts';
 import { leasesOn } from '../lease.ts';
@@ -23,6 +23,9 @@ export async function leaseChannel(db: Db, id: string, seconds: number): Promise
 
 /** With its secrets: for the worker alone. */
 export async function channelToSendTo(db: Db, channelId: string): Promise<Channel | undefined> {
-  const [channel] = await db.select().from(channels).where(eq(channels.id, channelId));
+  const [channel] = await db
+    .select()
+    .from(channels)
+    .where(and(eq(channels.id, channelId), isNull(channels.removedAt)));
   return channel;
 }

@@ -1,4 +1,5 @@
 // Takes deliveries off a channel's queue, and puts one back on it by hand.
+import { isPager } from '@robotswatch/channels/table';
 import {
   changeMessage,
   dispatch,
@@ -10,6 +11,7 @@ import {
 import { and, eq, isNotNull, lte, sql } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
 import type { Channel } from '../channels/manage.ts';
+import { takePagerEvent } from '../channels/pagers.ts';
 import type { Db } from '../connection/database.ts';
 import { withStories } from '../crawls/story.ts';
 import { dispatchOutage } from '../monitor/outage.ts';
@@ -117,6 +119,7 @@ export function takeDelivery(
       .orderBy(deliveries.dueAt, deliveries.position)
       .limit(1);
     if (!head) return null;
+    if (isPager(channel.destination)) return takePagerEvent(tx, channel, head, now);
 
     const groups = groupSeconds > 0 && mayGather(head.message);
     const next = groups ? await gather(tx, head, now) : head;

@@ -1,3 +1,4 @@
+import { isPager } from '@robotswatch/channels/table';
 import {
   alertMessage,
   changeMessage,
@@ -42,6 +43,20 @@ export async function enqueueMessage(
   return delivery!.id;
 }
 
+/** Adds a delivery that tells of incidents, and returns its id. */
+export async function enqueueAlert(
+  tx: Db,
+  channel: Channel,
+  message: Message,
+  outbox: Outbox,
+): Promise<string> {
+  const deliveryId = await enqueueMessage(tx, channel, message, outbox);
+  await tx
+    .insert(alerts)
+    .values(message.entries.map((entry) => ({ deliveryId, incidentId: entry.incidentId!, entry })));
+  return deliveryId;
+}
+
 /**
  * What has been queued about some incidents, oldest first. What went to a channel's earlier address is left
  * out, as its present reader never saw it.
@@ -56,6 +71,8 @@ export function alertHistory(
   // A mail's own address also settles one that was on its way as the address changed.
   const toPresentReader = sql`${sentAt} is null or coalesce(
     ${deliveries.address} = ${channels.destination} ->> 'address', ${sentAt} >= ${channels.destinationAt}, true)`;
+  // The limit keeps it a lookup. A join would be planned for an empty queue, and then read every delivery.
+  const byKey = tx.select().from(deliveries).where(eq(deliveries.id, deliveryId)).limit(1).as('deliveries');
   return tx
     .select({
       id,
@@ -67,7 +84,7 @@ export function alertHistory(
       event: sql<EntryEvent>`${alerts.entry} ->> 'event'`,
     })
     .from(alerts)
-    .innerJoin(deliveries, eq(deliveries.id, deliveryId))
+    .crossJoinLateral(byKey)
     .innerJoin(channels, eq(channels.id, channelId))
     .where(and(anyOf(incidentId, incidentIds), sql`(${toPresentReader})`, which))
     .orderBy(id);
@@ -122,6 +139,12 @@ export async function enqueueNews(
       );
       return route(channel, site.tags, item, own).entry ?? [];
     });
+    if (isPager(channel.destination)) {
+      // One incident a message. `followUpPagerAlerts` tells it of their ends.
+      for (const entry of routed.filter(({ event }) => event !== 'resolved'))
+        await enqueueAlert(tx, channel, alertMessage([entry]), outbox);
+      continue;
+    }
     const isWanted = wantsChange(channel, site.tags);
     const withChange = (entries: Entry[]): Entry[] =>
       change ? withEdit(entries, change, isWanted) : entries;

@@ -1,21 +1,25 @@
+import { typeOf, type TypeName } from '@robotswatch/channels/table';
 import type { DeliveryState, Message } from '@robotswatch/incidents';
 import { and, desc, eq, getTableColumns, inArray, lt, sql, type SQL } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
-import { alerts, channels, deliveries, type Destination } from '../schema/index.ts';
+import { alerts, channels, deliveries } from '../schema/index.ts';
 
-export interface ListedDelivery extends Omit<typeof deliveries.$inferSelect, 'message'> {
+export interface ListedDelivery extends Omit<typeof deliveries.$inferSelect, 'message' | 'destination'> {
   subject: string;
-  channel: { id: string; name: string; type: Destination['type'] };
+  channel: { id: string; name: string; type: TypeName; typeLabel: string; removed: boolean };
 }
 
-const { message, ...withoutMessage } = getTableColumns(deliveries);
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- It holds secrets.
+const { message, destination, ...plain } = getTableColumns(deliveries);
 const listed = {
-  ...withoutMessage,
+  ...plain,
   subject: sql<string>`${message}->>'subject'`,
   channel: {
     id: channels.id,
     name: channels.name,
-    type: sql<Destination['type']>`${channels.destination}->>'type'`,
+    type: sql<TypeName>`${channels.destination}->>'type'`,
+    typeLabel: sql`${channels.destination}->>'type'`.mapWith((type: TypeName) => typeOf({ type }).label),
+    removed: sql<boolean>`${channels.removedAt} is not null`,
   },
 };
 

@@ -1,4 +1,4 @@
-import { and, eq, gt, lt } from 'drizzle-orm';
+import { and, eq, gt, isNull, lt } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { channels, deliveries } from '../schema/index.ts';
 import type { Delivery } from './gather.ts';
@@ -25,7 +25,7 @@ export async function noteOnChannel(
 
 export async function recordAttempt(
   db: Db,
-  { id, channelId }: Delivery,
+  { id, channelId, destination }: Delivery,
   attempt: Attempt,
   now: Date,
 ): Promise<void> {
@@ -39,17 +39,25 @@ export async function recordAttempt(
     return void (await update(db, { state: attempt.state, error: attempt.error }));
 
   await db.transaction(async (tx) => {
-    await noteOnChannel(tx, channelId, attempt.outcome === 'sent' ? null : attempt.error, now);
+    // A follow-up to where the channel led before says nothing of where it leads now.
+    const isPresent =
+      !destination ||
+      (await tx.$count(channels, and(eq(channels.id, channelId), eq(channels.destination, destination)))) > 0;
+    if (isPresent) await noteOnChannel(tx, channelId, attempt.outcome === 'sent' ? null : attempt.error, now);
     if (attempt.outcome === 'sent') {
-      await update(tx, { state: 'sent', sentAt: now, error: null }, eq(deliveries.id, id));
+      await update(tx, { state: 'sent', sentAt: now, error: null, destination: null }, eq(deliveries.id, id));
       // The channel works again, so whatever was backing off need wait no longer.
       await update(tx, { dueAt: now }, and(pending, gt(deliveries.attempts, 0), gt(deliveries.dueAt, now)));
       return;
     }
     const { error, retryAt, throttled, gone } = attempt;
-    await update(tx, retryAt ? { error, dueAt: retryAt } : { error, state: 'failed' });
+    await update(tx, retryAt ? { error, dueAt: retryAt } : { error, state: 'failed', destination: null });
     if (retryAt && throttled)
       await update(tx, { dueAt: retryAt }, and(pending, lt(deliveries.dueAt, retryAt)));
-    if (gone) await tx.update(channels).set({ state: 'gone' }).where(eq(channels.id, channelId));
+    if (gone && isPresent)
+      await tx
+        .update(channels)
+        .set({ state: 'gone' })
+        .where(and(eq(channels.id, channelId), isNull(channels.removedAt)));
   });
 }

@@ -1,5 +1,6 @@
 import { holdIfSnoozed, type Incident, type Update } from '@robotswatch/incidents';
 import { eq } from 'drizzle-orm';
+import { startEscalations } from '../channels/escalations.ts';
 import type { Db } from '../connection/database.ts';
 import { enqueueNews, type Happened, type Outbox } from '../deliveries/enqueue.ts';
 import { incidents, logEntries } from '../schema/index.ts';
@@ -24,11 +25,7 @@ export async function applyUpdates(
     log ? { ...log, siteId, incidentId: id, at: outbox.now, actor } : [],
   );
   if (entries.length > 0) await tx.insert(logEntries).values(entries);
-  await enqueueNews(
-    tx,
-    site,
-    updates.flatMap(({ news }) => news ?? []),
-    outbox,
-    happened,
-  );
+  const news = updates.flatMap((update) => update.news ?? []);
+  await enqueueNews(tx, site, news, outbox, happened);
+  await startEscalations(tx, workspaceId, news, outbox.now);
 }

@@ -36,6 +36,7 @@ export interface IncidentDelivery {
   incidentId: string;
   channelId: string;
   channel: string;
+  channelRemoved: boolean;
   address: string | null;
   event: EntryEvent;
   state: DeliveryState;
@@ -74,6 +75,7 @@ export function deliveriesAbout(
       incidentId: incidents.id,
       channelId: channels.id,
       channel: channels.name,
+      channelRemoved: sql<boolean>`${channels.removedAt} is not null`,
       event: latest.event,
       address,
       state: sql<DeliveryState>`case when ${latest.withdrawn} is null then ${deliveries.state} else 'withdrawn' end`,

@@ -47,6 +47,7 @@ export async function pullInFutureTimes(db: Db, now: Date, leaseSeconds: number)
     sql`update channels set digest_from = least(digest_from, ${at}), ${freed}
         where digest_from > ${future} or ${leaseTooLong}`,
     sql`update reports set due_at = ${at} where due_at > ${future} + interval '32 days'`,
+    sql`update escalations set since = ${at} where since > ${future}`,
     sql`update outage set since = ${at} where since > ${future}`,
   ])
     await db.execute(statement);

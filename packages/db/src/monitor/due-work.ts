@@ -1,6 +1,8 @@
 import { digestWindow } from '@robotswatch/incidents';
 import { sql } from 'drizzle-orm';
 import { rowsOf } from '../backup/catalogue.ts';
+import { anyEscalationDue } from '../channels/escalations.ts';
+import { anyFollowUpDue } from '../channels/pagers.ts';
 import type { Db } from '../connection/database.ts';
 import { reportsDueBy } from '../reports/shared.ts';
 import { awaitsCheck } from '../schedule/lease.ts';
@@ -29,6 +31,7 @@ export async function findDueWork(db: Db, now: Date): Promise<DueWork & { databa
       exists (select from sites where snoozed_until <= ${at})
         or exists (select from sites where window_until <= ${at})
         or exists (select from incidents where remind_at <= ${at})
+        or ${anyEscalationDue(now)} or ${anyFollowUpDue}
         or exists (select from channels where digest_from <= ${digestsFrom})
         or exists (select from reports where due_at <= ${reportsBy}) as "timedMessages",
       exists (select from outage) as offline,

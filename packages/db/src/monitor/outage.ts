@@ -1,3 +1,4 @@
+import { isPager } from '@robotswatch/channels/table';
 import {
   outageMessage,
   servesSite,
@@ -46,7 +47,7 @@ export async function webhookUrls(db: Db): Promise<string[]> {
     .from(channels)
     .where(eq(channels.state, 'active'))
     .orderBy(sql`${channels.lastSentAt} desc nulls last`);
-  return rows.flatMap(({ destination }) => (destination.type === 'email' ? [] : destination.url));
+  return rows.flatMap(({ destination }) => ('url' in destination ? destination.url : []));
 }
 
 export async function declareOffline(db: Db, since: Date): Promise<void> {
@@ -118,7 +119,10 @@ export async function tellOffline(db: Db, outbox: Outbox): Promise<void> {
   await db.transaction(async (tx) => {
     const [current] = await tx.select().from(outage).for('update');
     if (!current) return;
-    const unwarned = await channelsThat(tx, 'were not warned', current.since);
+    // It is no incident, so nobody can acknowledge it, and it would reach whoever is on call only once it is over.
+    const unwarned = (await channelsThat(tx, 'were not warned', current.since)).filter(
+      ({ destination, escalateAfterMinutes }) => !isPager(destination) && !escalateAfterMinutes,
+    );
     await tell(tx, unwarned, { since: current.since.toISOString(), until: null }, outbox);
   });
 }

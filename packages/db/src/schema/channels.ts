@@ -1,15 +1,20 @@
-import type { DeliveryState, Entry, Message, Withdrawal } from '@robotswatch/incidents';
+import type { Destination } from '@robotswatch/channels/table';
+import type { DeliveryState, Entry, IncidentSeverity, Message, Withdrawal } from '@robotswatch/incidents';
 import { sql } from 'drizzle-orm';
-import { bigint, index, integer, jsonb, pgTable, text, uuid } from 'drizzle-orm/pg-core';
+import {
+  bigint,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+  uuid,
+} from 'drizzle-orm/pg-core';
 import { workspaces } from './accounts.ts';
 import { instant } from './columns.ts';
 import { incidents } from './incidents.ts';
-
-/** Secret, but for an address: never shown again, and never logged. */
-export type Destination =
-  | { type: 'email'; address: string }
-  | { type: 'slack' | 'discord' | 'teams'; url: string }
-  | { type: 'webhook'; url: string; secret: string };
 
 export const channels = pgTable(
   'channels',
@@ -19,6 +24,7 @@ export const channels = pgTable(
       .notNull()
       .references(() => workspaces.id, { onDelete: 'cascade' }),
     name: text().notNull(),
+    /** Holds secrets, which are never shown again or logged. A removed channel keeps only the type. */
     destination: jsonb().$type<Destination>().notNull(),
     /** When the destination was last changed, if ever. */
     destinationAt: instant(),
@@ -28,10 +34,14 @@ export const channels = pgTable(
     leastSeverity: text().$type<'notice' | 'warning' | 'critical'>().notNull().default('notice'),
     /** Set if it gets each change of effect at once: since when. */
     everyChangeSince: instant(),
+    /** Set if it hears of a critical only when nobody has acknowledged it in this time. */
+    escalateAfterMinutes: integer(),
     /** `gone` follows an HTTP 410 from a webhook. */
     state: text().$type<'active' | 'off' | 'unsubscribed' | 'gone'>().notNull().default('active'),
     unsubscribeToken: uuid().notNull().unique().defaultRandom(),
     createdAt: instant().notNull().defaultNow(),
+    /** A removed channel is off, and stays only to name its deliveries. */
+    removedAt: instant(),
     /** The next digest covers changes from here on, and goes a day later. */
     digestFrom: instant().notNull().defaultNow(),
     /** For sites that were snoozed at an earlier digest: from when their changes are owed. */
@@ -61,6 +71,8 @@ export const deliveries = pgTable(
     state: text().$type<DeliveryState>().notNull().default('pending'),
     /** For mail, where its last attempt went. */
     address: text(),
+    /** For a pager's follow-up, until it is sent or given up: where its alert was opened. Holds secrets. */
+    destination: jsonb().$type<Destination>(),
     attempts: integer().notNull().default(0),
     error: text(),
     createdAt: instant().notNull(),
@@ -95,4 +107,47 @@ export const alerts = pgTable(
     withdrawn: text().$type<Withdrawal>(),
   },
   (table) => [index().on(table.deliveryId), index().on(table.incidentId)],
+);
+
+/** A channel that waits to see whether anyone acknowledges a critical incident. */
+export const escalations = pgTable(
+  'escalations',
+  {
+    channelId: uuid()
+      .notNull()
+      .references(() => channels.id, { onDelete: 'cascade' }),
+    incidentId: uuid()
+      .notNull()
+      .references(() => incidents.id, { onDelete: 'cascade' }),
+    since: instant().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.channelId, table.incidentId] }), index().on(table.incidentId)],
+);
+
+/** An alert that may be open on a pager. */
+export const pagerAlerts = pgTable(
+  'pager_alerts',
+  {
+    id: bigint({ mode: 'number' }).primaryKey().generatedByDefaultAsIdentity(),
+    channelId: uuid()
+      .notNull()
+      .references(() => channels.id, { onDelete: 'cascade' }),
+    /** No foreign key, since the alert must be resolved after its site has been removed. */
+    incidentId: uuid().notNull(),
+    severity: text().$type<IncidentSeverity>().notNull(),
+    /** Only the key that opened an alert can resolve it, and the channel's may change. Holds secrets. */
+    destination: jsonb().$type<Destination>().notNull(),
+    /** What opened it. */
+    entry: jsonb().$type<Entry>().notNull(),
+    /** The incident's acknowledgement that the pager was last told of. */
+    acknowledgedAt: instant(),
+  },
+  (table) => [
+    uniqueIndex('pager_alerts_index').on(
+      table.incidentId,
+      table.channelId,
+      table.severity,
+      table.destination,
+    ),
+  ],
 );

@@ -14,7 +14,7 @@ import { changeMessage, entryOfChange } from './every-change.ts';
 import { isSnoozed } from './reminders.ts';
 import { servesSite, tagsShown, type DeliveryState, type Route } from './route.ts';
 
-const WITHDRAWALS = {
+export const WITHDRAWALS = {
   removed: 'The site was removed.',
   'not-routed': "The site no longer has any of the channel's tags.",
   accepted: 'The incident was accepted.',

@@ -7,6 +7,8 @@ export interface Route {
   tags: string[];
   leastSeverity: 'notice' | 'warning' | 'critical';
   state: string;
+  /** If set, it hears of a critical only if nobody has acknowledged it in this time. */
+  escalateAfterMinutes?: number | null;
 }
 
 /** `unsent` is mail that was kept because no SMTP server is set. */
@@ -39,7 +41,10 @@ export function wantsLaunch(channel: Route, siteTags: string[]): boolean {
 
 export type Routing =
   | { reason: 'alert' | 'first-alert' | 'recovery'; entry: Entry }
-  | { reason: 'channel-off' | 'not-routed' | 'not-alerted' | 'heard' | 'still-queued'; entry?: undefined };
+  | {
+      reason: 'channel-off' | 'not-routed' | 'not-alerted' | 'heard' | 'still-queued' | 'escalates';
+      entry?: undefined;
+    };
 
 /** What one channel gets of some news, given what was queued for it about the incident before. */
 export function route(
@@ -55,6 +60,9 @@ export function route(
   if (entry.event === 'resolved') return alerted ? { reason: 'recovery', entry } : { reason: 'not-alerted' };
   if (!servesSite(channel, siteTags) || (channel.leastSeverity === 'critical' && entry.tone !== 'critical'))
     return { reason: 'not-routed' };
+  // Its first alert comes from `escalation`. From then on it hears what other channels do.
+  if (channel.escalateAfterMinutes && (!alerted || entry.event === 'reopened'))
+    return { reason: 'escalates' };
 
   if (occasion !== 'event' && (!alerted || last.state === 'failed'))
     return { reason: 'first-alert', entry: { ...entry, event: 'opened' } };

@@ -1,12 +1,11 @@
+import { isPager, typeOf } from '@robotswatch/channels/table';
 import * as store from '@robotswatch/db';
-import { getDomain } from 'tldts';
 import { z } from 'zod';
 import { operation, type Context } from '../operation.ts';
 import { optionalPaging, pagedInMemory, pageOf } from '../paging.ts';
 import { found } from '../refusal.ts';
 import { channelHealth, healthOf, readCoverage } from './coverage.ts';
-
-export const channelType = z.enum(['email', 'slack', 'discord', 'teams', 'webhook']);
+import { showDestination, shownDestination } from './destination.ts';
 
 export const leastSeverity = z
   .enum(['notice', 'warning', 'critical'])
@@ -16,16 +15,29 @@ export const everyChange = z
   .boolean()
   .describe('Whether it immediately gets each change that affects a crawler, with its text diff.');
 
+const ESCALATION_RANGE = 'An escalation waits from 1 to 1,440 minutes.';
+
+export const escalateAfterMinutes = z
+  .int(ESCALATION_RANGE)
+  .min(1, ESCALATION_RANGE)
+  .max(1440, ESCALATION_RANGE)
+  .nullable()
+  .describe(
+    'If set, it gets only the criticals that nobody has acknowledged after this many minutes, and their recoveries.',
+  );
+
 export const channel = z.object({
   id: z.uuid(),
-  type: channelType,
+  ...shownDestination.shape,
+  typeLabel: z.string(),
+  takesReports: z.boolean(),
   name: z.string(),
-  target: z.string().describe("The mail address, or the URL's domain. The rest of a URL is never shown."),
   tags: z
     .array(z.string())
     .describe('It serves sites with any of these, in any letter case, or every site if there are none.'),
   leastSeverity,
   everyChange,
+  escalateAfterMinutes,
   state: z
     .enum(['active', 'off', 'unsubscribed', 'gone'])
     .describe('`gone` follows an HTTP 410, or a chat service saying that the webhook was removed.'),
@@ -36,18 +48,12 @@ export const channel = z.object({
   lastErrorAt: z.date().nullable(),
 });
 
-/** What may be shown of a destination. Even a subdomain is left out, as some services put the secret there. */
-export function targetOf(destination: store.Channel['destination']): string {
-  if (destination.type === 'email') return destination.address;
-  const { hostname } = new URL(destination.url);
-  return getDomain(hostname) ?? hostname;
-}
-
 export const showChannel = ({ settings }: Context, row: store.Channel): z.output<typeof channel> => ({
   ...row,
-  type: row.destination.type,
+  ...showDestination(row.destination),
+  typeLabel: typeOf(row.destination).label,
+  takesReports: !isPager(row.destination),
   everyChange: row.everyChangeSince !== null,
-  target: targetOf(row.destination),
   health: healthOf(row, settings.mailConfigured),
 });
 

@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { operation, type Context } from '../operation.ts';
 import { paged, pageOf, paging } from '../paging.ts';
 import { found, Refusal } from '../refusal.ts';
-import { channelType, requireChannel } from './channel.ts';
+import { requireChannel } from './channel.ts';
+import { channelType } from './destination.ts';
 
 const state = z
   .enum(DELIVERY_STATES)
@@ -14,7 +15,13 @@ const state = z
 
 const delivery = z.object({
   id: z.uuid().describe('The same on every attempt, and in the Message-ID or webhook-id.'),
-  channel: z.object({ id: z.uuid(), name: z.string(), type: channelType }),
+  channel: z.object({
+    id: z.uuid(),
+    name: z.string(),
+    type: channelType,
+    typeLabel: z.string(),
+    removed: z.boolean(),
+  }),
   address: z.string().nullable().describe('For mail that has been tried, where it went.'),
   subject: z.string(),
   state,
@@ -98,6 +105,7 @@ export const retryDelivery = operation({
   output: deliveryWithText,
   async handle(context, { id }) {
     const { channel } = await readDelivery(context, id);
+    if (channel.removed) throw new Refusal('conflict', 'Its channel has been removed.');
     if ((await requireChannel(context, channel.id)).state !== 'active')
       throw new Refusal('conflict', 'Turn its channel on first.');
     const result = await store.retryDelivery(context.db, context.workspaceId, id, new Date());

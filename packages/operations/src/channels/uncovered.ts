@@ -62,6 +62,9 @@ const siteChannels = z.object({
   covered: z
     .object({ critical: z.boolean(), warning: z.boolean() })
     .describe('Whether a working channel would get an incident of that severity.'),
+  delayMinutes: z
+    .int()
+    .describe('If only channels that escalate would get a critical: after how long. Otherwise 0.'),
 });
 
 export type SiteChannels = z.output<typeof siteChannels>;
@@ -77,6 +80,8 @@ export const getSiteChannels = operation({
     const channels = takers.map((row) => showChannel(context, row));
     const working = channels.filter(({ health }) => health === 'working');
     const warning = working.some(({ leastSeverity }) => leastSeverity !== 'critical');
-    return { channels, covered: { critical: working.length > 0, warning } };
+    const delays = working.map(({ escalateAfterMinutes }) => escalateAfterMinutes ?? 0);
+    const critical = working.length > 0;
+    return { channels, covered: { critical, warning }, delayMinutes: critical ? Math.min(...delays) : 0 };
   },
 });

@@ -1,7 +1,7 @@
 import * as store from '@robotswatch/db';
 import { lastWhole, scopeWords, type Period } from '@robotswatch/incidents';
 import { z } from 'zod';
-import { requireChannel } from '../channels/channel.ts';
+import { requireChannel, showChannel } from '../channels/channel.ts';
 import { linkToken } from '../fields.ts';
 import { operation, type Context } from '../operation.ts';
 import { optionalPaging, pagedInMemory, pageOf } from '../paging.ts';
@@ -95,7 +95,8 @@ export const shareReport = operation({
     const { db, workspaceId } = context;
     const { site: siteId, tag, every, channel: channelId } = input;
     await titleOf(context, input);
-    if (channelId) await requireChannel(context, channelId);
+    if (channelId && !showChannel(context, await requireChannel(context, channelId)).takesReports)
+      throw invalid('channel', 'This channel takes only incidents, and no report.');
     if (channelId && !every) throw invalid('every', 'Say whether to send it every week or every month.');
     if (every && (input.from || input.to))
       throw invalid('every', 'A report is for one period or for every week or month, not both.');

@@ -1,6 +1,6 @@
 import * as store from '@robotswatch/db';
 import { z } from 'zod';
-import { targetOf } from '../channels/channel.ts';
+import { targetOf } from '../channels/destination.ts';
 import { operation, type Context } from '../operation.ts';
 import { optionalPaging, pagedInMemory, pageOf } from '../paging.ts';
 import { found, invalid, Refusal } from '../refusal.ts';

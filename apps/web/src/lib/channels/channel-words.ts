@@ -1,23 +1,23 @@
+import { durationOf } from '@robotswatch/incidents';
 import type { Tone } from '../ui/tone.ts';
-
-export const CHANNEL_TYPES = {
-  email: { label: 'Email', hint: 'The recipient needs no account, and can unsubscribe in one click.' },
-  slack: { label: 'Slack', hint: 'The URL of an incoming webhook, from a Slack app.' },
-  discord: { label: 'Discord', hint: "From the Discord channel's settings, under Integrations." },
-  teams: { label: 'Teams', hint: 'The URL of a Workflows webhook that posts to a channel.' },
-  webhook: {
-    label: 'Webhook',
-    hint: 'Receives JSON, signed according to the Standard Webhooks specification.',
-  },
-};
-
-export type ChannelType = keyof typeof CHANNEL_TYPES;
 
 export const LEAST_SEVERITIES = {
   notice: 'All incidents, and the daily digest',
   warning: 'All incidents',
   critical: 'Critical incidents only',
 };
+
+export function whatItGets(channel: {
+  leastSeverity: keyof typeof LEAST_SEVERITIES;
+  everyChange: boolean;
+  escalateAfterMinutes: number | null;
+}): string {
+  const { leastSeverity, everyChange, escalateAfterMinutes: minutes } = channel;
+  if (minutes) return `Critical incidents that nobody has acknowledged after ${durationOf(minutes * 60)}`;
+  if (!everyChange) return LEAST_SEVERITIES[leastSeverity];
+  if (leastSeverity === 'notice') return 'All incidents, every change and the daily digest';
+  return `${leastSeverity === 'warning' ? 'All' : 'Critical'} incidents and every change`;
+}
 
 /** `clause` follows the channel's name in a sentence. */
 export const CHANNEL_HEALTH = {

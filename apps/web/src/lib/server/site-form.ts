@@ -81,6 +81,8 @@ const READERS: Record<CompoundSetting | 'addTags' | 'removeTags' | 'addKeepBlock
   },
 };
 
+export const headersIn = (form: FormData): Record<string, unknown> => READERS.headers(form, 'headers');
+
 /** The settings that a form spells differently from the API. What the form lacks is left as it is. */
 export function settingsIn(form: FormData): Record<string, unknown> {
   return Object.assign({}, ...Object.entries(READERS).map(([name, read]) => read(form, name)));

@@ -7,9 +7,10 @@
     error?: string;
     busy: boolean;
     mayEdit: boolean;
+    hint?: string;
   }
 
-  let { names, error, busy, mayEdit }: Props = $props();
+  let { names, error, busy, mayEdit, hint }: Props = $props();
   let removed: string[] = $state([]);
   let user = $state('');
   let password = $state('');
@@ -40,7 +41,7 @@
     <p class="small muted">
       {hasLogin
         ? 'An Authorization header is saved, below. A user name and password typed here replace it.'
-        : 'For a site that asks for a password, as staging often does. It is saved as the Authorization header.'}
+        : `${hint ? 'Optional' : 'For a site that asks for a password, as staging often does'}. It is saved as the Authorization header.`}
     </p>
   </div>
 </fieldset>
@@ -70,8 +71,8 @@
     </div>
     {#if error}<p class="small toned tone-critical" role="alert">{error}</p>{/if}
     <p class="small muted">
-      For a firewall's bypass token or a User-Agent. They are sent only to this site, and to the www, apex or
-      https address that it redirects to. A saved value is never shown again.
+      {#if hint}{hint}{:else}For a firewall's bypass token or a User-Agent. They are sent only to this site,
+        and to the www, apex or https address that it redirects to.{/if} A saved value is never shown again.
     </p>
   </div>
 </fieldset>

@@ -4,7 +4,7 @@
   import Refused from '$lib/account/Refused.svelte';
   import ShownOnce from '$lib/account/ShownOnce.svelte';
   import AlertTabs from '$lib/channels/AlertTabs.svelte';
-  import { CHANNEL_TYPES, LEAST_SEVERITIES, type ChannelType } from '$lib/channels/channel-words.ts';
+  import { whatItGets } from '$lib/channels/channel-words.ts';
   import ChannelFields from '$lib/channels/ChannelFields.svelte';
   import ChannelState from '$lib/channels/ChannelState.svelte';
   import Empty from '$lib/ui/Empty.svelte';
@@ -15,7 +15,8 @@
   import type { ActionData, PageProps } from './$types';
 
   let { data, form }: PageProps = $props();
-  let type = $state<ChannelType>('email');
+  let chosen = $state('email');
+  const type = $derived(data.types.find(({ type }) => type === chosen)!);
 
   const webhook = lastSecret(() => (form?.added?.secret ? form.added : null));
 
@@ -61,8 +62,8 @@
                 <strong>{name}</strong><ChannelState {channel} />
               </p>
               <p class="small muted">
-                {CHANNEL_TYPES[channel.type].label}{name === target ? '' : `, ${target}`}.
-                {LEAST_SEVERITIES[channel.leastSeverity]}, for {tags.length > 0
+                {channel.typeLabel}{name === target ? '' : `, ${target}`}.
+                {whatItGets(channel)}, for {tags.length > 0
                   ? `sites tagged ${tags.join(' or ')}`
                   : 'every site'}.
                 {#if lastSentAt && channel.lastSentIsListed}
@@ -105,20 +106,20 @@
       method="POST"
       action="?/add"
       class="card stack"
-      onreset={() => (type = 'email')}
+      onreset={() => (chosen = 'email')}
       {@attach enhanced({ done: 'The channel is added.' })}
     >
       <h2>Add a channel</h2>
       <fieldset class="row">
         <legend class="visually-hidden">Type</legend>
-        {#each Object.entries(CHANNEL_TYPES) as [value, { label }] (value)}
+        {#each data.types as { type: value, label } (value)}
           <label class="choice">
             <input
               type="radio"
               name="type"
               {value}
               defaultChecked={value === 'email'}
-              onchange={() => (type = value as ChannelType)}
+              onchange={() => (chosen = value)}
             />{label}
           </label>
         {/each}

@@ -3,7 +3,7 @@
   import Refused from '$lib/account/Refused.svelte';
   import RowAction from '$lib/account/RowAction.svelte';
   import AlertTabs from '$lib/channels/AlertTabs.svelte';
-  import { CHANNEL_TYPES, DELIVERY_STATES } from '$lib/channels/channel-words.ts';
+  import { DELIVERY_STATES } from '$lib/channels/channel-words.ts';
   import DeliveryState from '$lib/channels/DeliveryState.svelte';
   import { withQuery } from '$lib/ui/address.ts';
   import Empty from '$lib/ui/Empty.svelte';
@@ -55,7 +55,7 @@
         <div class="grow anywhere">
           <a class="plain" href="/deliveries/{id}">{subject}</a>
           <p class="small muted">
-            {CHANNEL_TYPES[channel.type].label} to {address ?? channel.name}, <Time
+            {channel.typeLabel} to {address ?? channel.name}{channel.removed ? ' (removed)' : ''}, <Time
               at={sentAt ?? createdAt}
             />
           </p>
@@ -64,7 +64,7 @@
             </p>{/if}
           {#if state === 'withdrawn'}<p class="small">Not sent. {error}</p>{/if}
         </div>
-        {#if data.mayEdit && (state === 'failed' || (state === 'unsent' && data.mailConfigured))}
+        {#if data.mayEdit && !channel.removed && (state === 'failed' || (state === 'unsent' && data.mailConfigured))}
           <RowAction action={page.url.search} {id} label="Retry" of={subject} />
         {/if}
       </li>

@@ -23,7 +23,7 @@ export const load: PageServerLoad = async ({ locals, url }) => {
     report,
     shared,
     tags: tags.items,
-    channels: channels?.items.filter(({ state }) => state === 'active') ?? [],
+    channels: channels?.items.filter(({ state, takesReports }) => state === 'active' && takesReports) ?? [],
   };
 };
 

@@ -1,23 +1,25 @@
 import {
+  CHANNEL_TYPES,
   getChannel,
   removeChannel,
   replaceChannelSecret,
-  splitTags,
   updateChannel,
 } from '@robotswatch/operations';
 import { redirect } from '@sveltejs/kit';
+import { channelIn } from '$lib/server/channel-form.ts';
 import { act, run } from '$lib/server/run.ts';
 import type { Actions, PageServerLoad } from './$types';
 
-export const load: PageServerLoad = async ({ locals, params }) => ({
-  channel: await run(locals, getChannel, params),
-});
+export const load: PageServerLoad = async ({ locals, params }) => {
+  const channel = await run(locals, getChannel, params);
+  return { channel, type: CHANNEL_TYPES.find(({ type }) => type === channel.type)! };
+};
 
 export const actions = {
   async save(event) {
     const outcome = await act(event, updateChannel, (form) => ({
+      ...channelIn(form),
       ...event.params,
-      tags: form.has('tags') ? splitTags(String(form.get('tags'))) : undefined,
     }));
     return 'result' in outcome ? redirect(303, '/channels') : outcome;
   },

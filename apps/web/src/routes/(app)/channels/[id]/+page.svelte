@@ -4,7 +4,6 @@
   import Refused from '$lib/account/Refused.svelte';
   import RowAction from '$lib/account/RowAction.svelte';
   import ShownOnce from '$lib/account/ShownOnce.svelte';
-  import { CHANNEL_TYPES } from '$lib/channels/channel-words.ts';
   import ChannelFields from '$lib/channels/ChannelFields.svelte';
   import ChannelState from '$lib/channels/ChannelState.svelte';
   import Notice from '$lib/ui/Notice.svelte';
@@ -12,8 +11,8 @@
   import type { PageProps } from './$types';
 
   let { data, form }: PageProps = $props();
-  const { channel } = $derived(data);
-  const { id, name, type } = $derived(channel);
+  const { channel, type } = $derived(data);
+  const { id, name } = $derived(channel);
   const on = $derived(channel.state === 'active');
   const secret = lastSecret(() => form?.secret);
 </script>
@@ -22,7 +21,7 @@
   <PageHeader title={name} back={{ href: '/channels', label: 'Channels' }}>
     <span class="row">
       <ChannelState {channel} />
-      {CHANNEL_TYPES[type].label}
+      {type.label}
       <a href="/deliveries?channel={id}">Deliveries</a>
     </span>
   </PageHeader>
@@ -33,12 +32,14 @@
   {#if channel.state === 'unsubscribed'}
     <Notice tone="warning">The recipient unsubscribed. Turn this on again only if they ask.</Notice>
   {:else if channel.lastError}
-    <Notice tone="warning">Last error: {channel.lastError}</Notice>
+    <Notice tone="warning">
+      Last error: {channel.lastError} It counts as failing until a message or a test gets through.
+    </Notice>
   {/if}
 
   <form method="POST" action="?/save" class="card" {@attach enhanced()}>
     <fieldset class="stack" disabled={!data.mayEdit}>
-      <ChannelFields {type} {channel} />
+      <ChannelFields {type} {channel} mayEdit={data.mayEdit} />
       {#if data.mayEdit}<p><button class="primary">Save</button></p>{/if}
     </fieldset>
   </form>
@@ -48,7 +49,7 @@
       <form method="POST" action="?/turn" {@attach enhanced()}>
         <button class="small" name="state" value={on ? 'off' : 'active'}>Turn {on ? 'off' : 'on'}</button>
       </form>
-      {#if type === 'webhook'}
+      {#if type.isSigned}
         <RowAction
           action="?/secret"
           {id}
@@ -62,7 +63,7 @@
         {id}
         label="Remove"
         of={name}
-        question="Remove {name}, with its deliveries?"
+        question="Remove {name}? Its deliveries stay in the history."
       />
     </div>
   {/if}

@@ -1,7 +1,6 @@
 <script lang="ts">
   import { enhanced } from '$lib/ui/enhanced.ts';
   import Refused from '$lib/account/Refused.svelte';
-  import { CHANNEL_TYPES } from '$lib/channels/channel-words.ts';
   import DeliveryState from '$lib/channels/DeliveryState.svelte';
   import PageHeader from '$lib/ui/PageHeader.svelte';
   import Time from '$lib/ui/Time.svelte';
@@ -32,7 +31,14 @@
         <dd class="anywhere">{address}</dd>
       {/if}
       <dt>Channel</dt>
-      <dd><a href="/channels/{channel.id}">{channel.name}</a> ({CHANNEL_TYPES[channel.type].label})</dd>
+      <dd>
+        {#if channel.removed}{channel.name} ({channel.typeLabel}, removed){:else}<a
+            href="/channels/{channel.id}"
+          >
+            {channel.name}
+          </a>
+          ({channel.typeLabel}){/if}
+      </dd>
       <dt>Queued</dt>
       <dd><Time at={createdAt} format="full" /></dd>
       {#if sentAt}
@@ -49,7 +55,7 @@
         <dd>{error}</dd>
       {/if}
     </dl>
-    {#if data.mayEdit && stuck}<form method="POST" {@attach enhanced()}>
+    {#if data.mayEdit && stuck && !channel.removed}<form method="POST" {@attach enhanced()}>
         <button class="primary">Retry now</button>
       </form>{/if}
   </section>

@@ -19,6 +19,7 @@
     reopened: 'Alert',
     worsened: 'Further alert',
     reminder: 'Reminder',
+    acknowledged: 'Acknowledgement',
     resolved: 'Recovery',
     changed: 'Change',
     launched: 'Launch',
@@ -52,9 +53,11 @@
   {#if !data.limitedTo}<section class="card flush">
       <header><h2>Who was notified</h2></header>
       <ul class="rows">
-        {#each deliveries as { id, event, channel, address, state, error, createdAt, sentAt }, place (place)}
+        {#each deliveries as { id, event, channel, channelRemoved, address, state, error, createdAt, sentAt }, place (place)}
           <li class="row spread">
-            <a class="anywhere" href="/deliveries/{id}">{EVENTS[event]} to {address ?? channel}</a>
+            <a class="anywhere" href="/deliveries/{id}">
+              {EVENTS[event]} to {address ?? channel}{channelRemoved ? ' (removed)' : ''}
+            </a>
             <span class="small muted">
               <DeliveryState {state} {error} />
               <Time at={sentAt ?? createdAt} format="full" />
@@ -63,7 +66,8 @@
           </li>
         {:else}
           <li class="muted">
-            Nobody yet. The site may be snoozed, or no <a href="/channels">channel</a> covers its tags and severity.
+            Nobody yet. The site may be snoozed, a <a href="/channels">channel</a> may be waiting to escalate, or
+            none covers its tags and severity.
           </li>
         {/each}
         {#if deliveries.length === data.limits.deliveriesPerIncident}

@@ -1,0 +1,84 @@
+// A channel that escalates hears of a critical incident only after a wait. Each wait is a row, so it survives a restart.
+import { alertMessage, escalation, route, type News } from '@robotswatch/incidents';
+import { and, eq, sql, type SQL } from 'drizzle-orm';
+import { anyOf } from '../any-of.ts';
+import type { Db } from '../connection/database.ts';
+import { alertHistory, enqueueAlert, waitForSenders, type Outbox } from '../deliveries/enqueue.ts';
+import { channels, escalations, incidents, schedule, sites } from '../schema/index.ts';
+
+const MOST_AT_ONCE = 1000;
+
+/** Whether a channel covers the site, and is on, is asked when its wait is over. */
+export async function startEscalations(tx: Db, workspaceId: string, news: News[], now: Date): Promise<void> {
+  for (const { entry, occasion } of news) {
+    if (entry.severity !== 'critical' || entry.event === 'resolved') continue;
+    const isAfresh = occasion === 'event' && entry.event === 'reopened';
+    await tx.execute(sql`insert into escalations (channel_id, incident_id, since)
+      select id, ${entry.incidentId}::uuid, ${now.toISOString()}::timestamptz from channels
+      where workspace_id = ${workspaceId} and escalate_after_minutes is not null
+      on conflict (channel_id, incident_id) do ${isAfresh ? sql`update set since = excluded.since` : sql`nothing`}`);
+  }
+}
+
+/** For a channel that has been added or changed: it waits for the incidents that are critical already. */
+export async function escalateOpenIncidents(db: Db, channelId: string): Promise<void> {
+  await db.execute(sql`insert into escalations (channel_id, incident_id, since)
+    select channels.id, incidents.id, greatest(opened_at, to_timestamp((memory ->> 'since')::float8 / 1000))
+    from channels join incidents using (workspace_id)
+    where channels.id = ${channelId} and escalate_after_minutes is not null
+      and incidents.state = 'open' and severity = 'critical'
+    for key share of incidents
+    on conflict do nothing`);
+}
+
+/** A channel that has stopped escalating waits no longer. */
+const isOver = (now: Date): SQL =>
+  sql`escalations.since + make_interval(mins => coalesce(channels.escalate_after_minutes, 0)) <= ${now.toISOString()}`;
+
+export const anyEscalationDue = (now: Date): SQL =>
+  sql`exists (select from escalations join channels on channels.id = channel_id where ${isOver(now)})`;
+
+export async function sendEscalations(tx: Db, outbox: Outbox): Promise<void> {
+  const { now } = outbox;
+  const locked = await tx
+    .select({ siteId: schedule.siteId, workspaceId: channels.workspaceId })
+    .from(escalations)
+    .innerJoin(channels, eq(channels.id, escalations.channelId))
+    .innerJoin(incidents, eq(incidents.id, escalations.incidentId))
+    .innerJoin(schedule, eq(schedule.siteId, incidents.siteId))
+    .where(isOver(now))
+    .limit(MOST_AT_ONCE)
+    .for('update', { of: schedule, skipLocked: true });
+  if (locked.length === 0) return;
+  await waitForSenders(
+    tx,
+    locked.map(({ workspaceId }) => workspaceId),
+  );
+
+  // Read again under the sites' locks, which an acknowledgement and another worker both need.
+  const due = await tx
+    .select({ channel: channels, incident: incidents, site: sites })
+    .from(escalations)
+    .innerJoin(channels, eq(channels.id, escalations.channelId))
+    .innerJoin(incidents, eq(incidents.id, escalations.incidentId))
+    .innerJoin(sites, eq(sites.id, incidents.siteId))
+    .where(
+      and(
+        anyOf(
+          sites.id,
+          locked.map(({ siteId }) => siteId),
+        ),
+        isOver(now),
+      ),
+    );
+  for (const { channel, incident, site } of due) {
+    await tx
+      .delete(escalations)
+      .where(and(eq(escalations.channelId, channel.id), eq(escalations.incidentId, incident.id)));
+    const news = escalation(site, incident, channel.escalateAfterMinutes, now);
+    if (!news) continue;
+    const history = await alertHistory(tx, [incident.id], eq(channels.id, channel.id));
+    const { entry } = route({ ...channel, escalateAfterMinutes: null }, site.tags, news, history);
+    if (entry) await enqueueAlert(tx, channel, alertMessage([entry]), outbox);
+  }
+}
