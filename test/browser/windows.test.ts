@@ -36,7 +36,7 @@ describeDashboard('maintenance windows', ({ api, watch, open }) => {
     await press(page, 'Planned maintenance');
     await book(page, { Length: '1' });
     await sees(page, 'snoozed until');
-    await visit(page, site.path);
+    await visit(page, `${site.path}/versions`);
     await page.getByTitle(/^Maintenance from/).waitFor();
   });
 });
