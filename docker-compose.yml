@@ -1,4 +1,4 @@
-# Settings go in a .env file beside this one: see docs/docker.md.
+# Settings, such as SMTP_URL and the three OIDC_ ones, go in a .env file beside this one: see docs/docker.md.
 name: robotswatch
 
 # The image brings the health check for both.

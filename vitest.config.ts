@@ -6,7 +6,7 @@ import { NODE_FLAGS } from './test/support/node-flags.ts';
 const SLOW = [
   // They wait on the real clock, or start process after process.
   'test/{bad-days,faults,infrastructure,service,upgrade}/**/*.test.ts',
-  'test/web/{account-commands,logs,worker-away}.test.ts',
+  'test/web/{account-commands,logs,sign-on,worker-away}.test.ts',
   'test/backup.test.ts',
   'apps/worker/src/on-schedule.test.ts',
   // They walk every page or every route.

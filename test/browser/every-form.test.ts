@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { describeInBrowser, launchBrowser, openPage, visit } from '../support/browser.ts';
 import { until } from '../support/process.ts';
+import { signOn, startWithProvider } from '../support/provider.ts';
 import { OWNER, startAnyService } from '../support/service.ts';
 import { CLOSED, OPEN } from '../support/site.ts';
 import { startSmtp } from '../support/smtp.ts';
@@ -89,7 +90,7 @@ describeInBrowser('every form', () => {
 
   beforeAll(async () => {
     [browser, smtp, routes] = await Promise.all([launchBrowser(), startSmtp(), builtRoutes()]);
-    service = await startAnyService({ smtp });
+    service = await startWithProvider({ smtp });
   });
   afterAll(() => Promise.all([browser?.close(), service?.stop(), smtp?.close()]));
 
@@ -201,6 +202,9 @@ describeInBrowser('every form', () => {
       for (const path of new Set(idSets.flatMap((ids) => pages.map(({ id }) => filled(id, ids)))))
         await walk(owner, path, true);
       await walk(owner, '/reports?share=link', true);
+
+      await signOn(service, { sub: 'owner', email: OWNER.email, email_verified: true });
+      await walk(owner, '/settings/account', true);
 
       const stranger = await newPage();
       const unsubscribe = smtp.mails.findLast(({ headers }) => headers.has('list')).headers.get('list')

@@ -22,9 +22,9 @@ export function launchBrowser() {
 
 /**
  * A page in a fresh context, for the running test. That test fails if the page throws, breaks the content
- * security policy or asks another origin for anything. `options` are Playwright's, for the context.
+ * security policy or asks an origin not in `otherOrigins` for anything. `options` are Playwright's, for the context.
  */
-export async function openPage(browser, baseURL, options = {}) {
+export async function openPage(browser, baseURL, options = {}, otherOrigins = []) {
   const context = await browser.newContext({ baseURL, locale: 'en-GB', ...options });
   context.setDefaultTimeout(30_000);
   const faults = [];
@@ -33,7 +33,8 @@ export async function openPage(browser, baseURL, options = {}) {
     if (/Content Security Policy/i.test(message.text())) faults.push(message.text());
   });
   context.on('request', (request) => {
-    if (new URL(request.url()).origin !== new URL(baseURL).origin) faults.push(`Requested: ${request.url()}`);
+    if (![new URL(baseURL).origin, ...otherOrigins].includes(new URL(request.url()).origin))
+      faults.push(`Requested: ${request.url()}`);
   });
   onTestFinished(async () => {
     await context.close();

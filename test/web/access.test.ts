@@ -17,10 +17,14 @@ const OPEN_ROUTES = [
   '/(public)/reset-password/[token]',
   '/(public)/setup',
   '/(public)/sign-in',
+  '/(public)/sign-on',
+  '/(public)/sign-on/callback',
   '/(public)/sign-out',
   '/(public)/unsubscribe/[token]',
   '/api/v1/[...path]',
   '/api/v1/openapi.json',
+  // It takes only a key: see mcp.test.ts.
+  '/mcp',
 ];
 /** These store nothing, or touch only the caller's own account. */
 const VIEWERS_MAY = [
@@ -36,6 +40,8 @@ const VIEWERS_MAY = [
 ];
 const VIEWERS_FORMS = [
   '/?/seen',
+  '/settings/account?/connect',
+  '/settings/account?/disconnect',
   '/settings/account?/password',
   '/settings/account?/revoke',
   '/settings/keys?/add',
@@ -247,7 +253,7 @@ describe('the owner of another workspace', () => {
   });
 
   test('finds nothing through any form, whichever of our ids it names', { timeout: 600_000 }, async () => {
-    for (const form of forms.filter((form) => form !== '/settings/account?/password'))
+    for (const form of forms.filter((form) => !/account\?\/(password|connect)/.test(form)))
       for (const id of Object.values(ids))
         await expectNothingOfOurs(await outsider.post(form, { ...values, id }), form);
   });

@@ -30,7 +30,30 @@ it('takes ranges with spaces and a comma at the end', () => {
   ]);
 });
 
+const CLIENT = { OIDC_CLIENT_ID: 'id', OIDC_CLIENT_SECRET: 'secret' };
+
 it.each([
+  ['https://ID.example.com/', 'https://id.example.com'],
+  [
+    'https://id.example.com/realms/Staff/.well-known/openid-configuration',
+    'https://id.example.com/realms/Staff',
+  ],
+  ['http://localhost:8080', 'http://localhost:8080'],
+  ['http://[::1]:8080', 'http://[::1]:8080'],
+])('takes the issuer %s', (OIDC_ISSUER, issuer) => {
+  expect(parseSettings({ ...CLIENT, OIDC_ISSUER }).provider).toEqual({
+    issuer,
+    clientId: 'id',
+    clientSecret: 'secret',
+  });
+});
+
+it.each([
+  [CLIENT, 'OIDC_ISSUER must be set too, for single sign-on.'],
+  [{ OIDC_ISSUER: 'https://id.example.com' }, 'OIDC_CLIENT_ID and OIDC_CLIENT_SECRET must be set too'],
+  [{ ...CLIENT, OIDC_ISSUER: 'id.example.com' }, 'OIDC_ISSUER must be a URL such as'],
+  [{ ...CLIENT, OIDC_ISSUER: 'http://127.0.0.1.example.com' }, 'OIDC_ISSUER must use https'],
+  [{ ...CLIENT, OIDC_ISSUER: 'https://me:secret@id.example.com' }, 'OIDC_ISSUER must have no query'],
   [{ PORT: 'eighty' }, 'PORT must be a number from 1 to 65535.'],
   [{ PORT: '80.5' }, 'PORT must be a whole number.'],
   [{ HOST: 'http://example.com' }, 'HOST must be an address or a host name, such as 127.0.0.1.'],

@@ -15,6 +15,8 @@ export interface Settings extends WorkerSettings {
   dataDir: string;
   databaseUrl: string | null;
   trustedProxies: number;
+  /** Of single sign-on. */
+  provider: { issuer: string; clientId: string; clientSecret: string } | null;
   metricsToken: string | null;
   logLevel: string;
 }
@@ -37,6 +39,7 @@ function url(schemes: string[], example: string): z.ZodString {
 }
 
 const HTTP = ['http:', 'https:'];
+const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1])$/;
 
 /** `npm run docs` writes the descriptions into docs/settings.md. */
 export const Environment = z.object({
@@ -130,6 +133,20 @@ export const Environment = z.object({
   TRUSTED_PROXIES: whole(0, 10)
     .default(0)
     .describe('How many reverse proxies append to `X-Forwarded-For`. Sign-in limits need it.'),
+  OIDC_ISSUER: url(HTTP, 'https://accounts.example.com')
+    .transform((value) => new URL(value))
+    .refine(({ protocol, hostname }) => protocol === 'https:' || LOOPBACK.test(hostname), {
+      error: 'must use https, unless it is on this machine',
+    })
+    .refine(({ href, origin, pathname }) => href === origin + pathname, {
+      error: 'must have no query, fragment or password',
+    })
+    // Providers show the address of their configuration more often than the issuer's.
+    .transform(({ href }) => href.replace(/(\/\.well-known\/openid-configuration)?\/*$/, ''))
+    .optional()
+    .describe('The OpenID Connect provider for [single sign-on](sign-on.md).'),
+  OIDC_CLIENT_ID: z.string().optional().describe("robotswatch's client at that provider."),
+  OIDC_CLIENT_SECRET: z.string().optional().describe("That client's secret."),
   METRICS_TOKEN: z
     .string()
     .min(16, { error: 'must have at least 16 characters' })
@@ -149,6 +166,15 @@ export function ownUrl(host: string, port: number): string {
   if (!URL.canParse(address) || /[/@?#]/.test(host))
     throw new PlainError('HOST must be an address or a host name, such as 127.0.0.1.');
   return address;
+}
+
+function providerIn(env: z.output<typeof Environment>): Settings['provider'] {
+  const { OIDC_ISSUER: issuer, OIDC_CLIENT_ID: clientId, OIDC_CLIENT_SECRET: clientSecret } = env;
+  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret };
+  const names = ['OIDC_ISSUER', 'OIDC_CLIENT_ID', 'OIDC_CLIENT_SECRET'] as const;
+  const missing = names.filter((name) => !env[name]);
+  if (missing.length === names.length) return null;
+  throw new PlainError(`${missing.join(' and ')} must be set too, for single sign-on.`);
 }
 
 /** An empty value counts as none, as Compose passes unset variables that way. */
@@ -187,6 +213,7 @@ export function parseSettings(environment: Record<string, string | undefined>): 
     versionsPerDay: env.VERSIONS_PER_DAY,
     retentionDays: env.RETENTION_DAYS ?? null,
     trustedProxies: env.TRUSTED_PROXIES,
+    provider: providerIn(env),
     metricsToken: env.METRICS_TOKEN ?? null,
     logLevel: env.LOG_LEVEL,
   };

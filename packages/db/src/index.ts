@@ -10,9 +10,17 @@ export {
   type Role,
 } from './accounts/caller.ts';
 export {
+  hasIdentityAt,
+  removeIdentity,
+  setIdentity,
+  userWithIdentity,
+  type Identity,
+} from './accounts/identities.ts';
+export {
   acceptInvitation,
   addInvitation,
   findInvitation,
+  invitationsTo,
   listInvitations,
   markInvitationMailed,
   removeInvitation,

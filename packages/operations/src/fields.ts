@@ -8,6 +8,13 @@ export const emailAddress = z
   .max(254)
   .pipe(z.email('This is not a mail address, such as name@example.com.'));
 
+export const NOT_A_SITE =
+  'There is no such site. To find its id, search the list of sites for its host name.';
+
+export const siteId = z
+  .uuid({ error: ({ input }) => (input === undefined ? undefined : NOT_A_SITE) })
+  .describe("The site's id. To find it, search the list of sites for its host name.");
+
 export const newPassword = z
   .string()
   .min(LIMITS.shortestPassword, `A password needs at least ${LIMITS.shortestPassword} characters.`)

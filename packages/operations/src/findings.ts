@@ -2,7 +2,7 @@ import * as store from '@robotswatch/db';
 import { MOST_CASES } from '@robotswatch/incidents';
 import { z } from 'zod';
 import { csvOf, type CsvRow } from './csv.ts';
-import { download } from './fields.ts';
+import { download, siteId } from './fields.ts';
 import { operation, type ScopedContext } from './operation.ts';
 import { paged, pageOf, paging } from './paging.ts';
 import { siteSearch } from './sites/address.ts';
@@ -10,7 +10,7 @@ import { siteSearch } from './sites/address.ts';
 const severity = z.enum(store.FINDING_SEVERITIES);
 
 const filter = z.object({
-  site: z.uuid().optional(),
+  site: siteId.optional(),
   ...siteSearch,
   code: z.string().max(100).optional(),
   severity: severity.default('notice').describe('The lowest severity to list.'),

@@ -5,7 +5,7 @@ export { LIMITS, type Limits } from './limits.ts';
 export { perform, type Operation, type Output, type Result, type Visitor } from './operation.ts';
 export { isoDay } from './period.ts';
 export { Refusal, type RefusalDetails, type RefusalReason } from './refusal.ts';
-export type { Client, Services } from './services.ts';
+export type { Claims, Client, Services, SignOnPurpose } from './services.ts';
 export { addKey, listKeys, revokeKey, authenticateKey } from './account/keys.ts';
 export { followLink } from './account/links.ts';
 export { mailResetLink } from './account/mail.ts';
@@ -13,6 +13,13 @@ export { addUser, addUserKey, setUserPassword } from './account/operator.ts';
 export { changePassword, isResetToken, requestPasswordReset, resetPassword } from './account/password.ts';
 export { listSessions, revokeSession } from './account/sessions.ts';
 export { getSetupToken, getSignInOptions, isSetupToken, setUp, signIn, signOut } from './account/sign-in.ts';
+export {
+  beginConnecting,
+  beginSignOn,
+  disconnectSignOn,
+  finishSignOn,
+  getSignInMethods,
+} from './account/sign-on.ts';
 export type { LineOrigin } from './analysis/listing.ts';
 export type { DiffRow, TextDiff } from './analysis/text-diff.ts';
 export type { Candidate, Trial } from './analysis/trial.ts';

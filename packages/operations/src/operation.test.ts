@@ -73,6 +73,9 @@ test('only these operations are open to strangers', () => {
       .sort(),
   ).toEqual([
     'acceptInvitation',
+    'beginConnecting',
+    'beginSignOn',
+    'finishSignOn',
     'followLink',
     'getInvitation',
     'getLinkedReport',

@@ -1,5 +1,6 @@
 import { atLeast, isLimited, type Caller, type Db, type Role } from '@robotswatch/db';
 import type { z } from 'zod';
+import { NOT_A_SITE } from './fields.ts';
 import { invalid, Refusal } from './refusal.ts';
 import type { Client, Services } from './services.ts';
 
@@ -141,7 +142,8 @@ export function checkInput<In extends z.ZodObject>(input: In, given: unknown): z
   const parsed = input.strict().safeParse(given, { error: messageFor });
   if (!parsed.success) {
     const { issues } = parsed.error;
-    if (issues.some(({ path: [field] }) => IDENTIFIERS.includes(String(field)))) throw nothingThere();
+    const unnamed = issues.find(({ path: [field] }) => IDENTIFIERS.includes(String(field)));
+    if (unnamed) throw unnamed.message === NOT_A_SITE ? new Refusal('not-found', NOT_A_SITE) : nothingThere();
     const errors = issues
       .slice(0, MOST_ERRORS)
       .map((issue) => ({ field: issue.path.join('.'), detail: issue.message.replace(/\.?$/, '.') }));

@@ -32,6 +32,11 @@ export const resetLimits = (email: string, client: string): Limit[] => [
   { key: `reset ${email}`, most: 5, seconds: HOUR },
 ];
 
+/** Each makes requests to the provider. A whole office may share the address. */
+export const signOnLimits = (client: string): Limit[] => [
+  { key: `sign-on from ${client}`, most: 120, seconds: 60 },
+];
+
 /** Invitations and tests, which go wherever a member says. */
 export const sendLimits = (userId: string): Limit[] => [{ key: `send ${userId}`, most: 200, seconds: HOUR }];
 

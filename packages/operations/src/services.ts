@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { Db, Queue, Requests, TagGroup } from '@robotswatch/db';
+import type { Db, Identity, Queue, Requests, TagGroup } from '@robotswatch/db';
 import type { Threads } from '@robotswatch/db/threads';
 import type { Message } from '@robotswatch/incidents';
 import type * as analysisTasks from './analysis/tasks.ts';
@@ -14,6 +14,8 @@ export interface Services {
     publicUrl: string;
     mailConfigured: boolean;
     crawlerRangesDir: string | null;
+    /** Of the provider of single sign-on, if there is one. */
+    issuer: string | null;
   };
   threads: Threads<typeof analysisTasks>;
   /** By workspace, for channels/coverage.ts. */
@@ -27,6 +29,22 @@ export interface Credentials {
   password: string;
 }
 
+/** Who the provider of single sign-on says that somebody is. */
+export interface Claims extends Identity {
+  email: unknown;
+  /** False too if the provider does not say, as Entra ID does not. */
+  emailVerified: boolean;
+}
+
+/** What the server keeps while the browser is at the provider. */
+export interface SignOnPurpose {
+  next: string;
+  /** The invitation whose link they came by. */
+  invitationId?: string;
+  /** The user who has proved their password, to connect their account. */
+  userId?: string;
+}
+
 /** The browser or script behind one request. The dashboard implements it, since sessions live in cookies. */
 export interface Client {
   /** Its IP address, for rate limits. */
@@ -34,6 +52,13 @@ export interface Client {
   /** Null if the password is wrong. `token` is the new session's secret. */
   startSession(credentials: Credentials): Promise<{ userId: string; token: string } | null>;
   endSession(): Promise<void>;
+  /** Gives the address of the provider's page. */
+  beginSignOn(purpose: SignOnPurpose): Promise<string>;
+  /** Checks the provider's answer. Unless `admit` throws, it starts a session for the user who then has that identity. */
+  finishSignOn<Decided>(
+    query: string,
+    admit: (claims: Claims, purpose: SignOnPurpose) => Promise<Decided>,
+  ): Promise<{ token: string; decided: Decided }>;
   /** Does nothing if the address has no account. */
   sendResetLink(email: string): Promise<void>;
   /** Whose password a reset link is for. Null if the token has been used or has expired. */

@@ -29,7 +29,7 @@ export interface Service {
 }
 
 async function openDashboard(
-  { publicUrl, smtpUrl, trustedProxies, crawlerRangesDir }: Settings,
+  { publicUrl, smtpUrl, trustedProxies, crawlerRangesDir, provider }: Settings,
   parts: Pick<Service, 'database' | 'queue' | 'threads' | 'log'>,
 ): Promise<{ handler: RequestListener; setupLink: string | null }> {
   const { createDashboard } = await import('@robotswatch/web');
@@ -38,6 +38,7 @@ async function openDashboard(
     publicUrl,
     trustedProxies,
     crawlerRangesDir,
+    provider,
     buildDir: DASHBOARD_BUILD,
     mailConfigured: smtpUrl !== null,
     renderMail: (message) => renderMail(message, { publicUrl, unsubscribeUrl: null }),

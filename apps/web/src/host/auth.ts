@@ -2,15 +2,28 @@ import { reclaimUser, schema, secretNamed } from '@robotswatch/db';
 import { LIMITS, mailResetLink, type Client, type Services } from '@robotswatch/operations';
 import { drizzleAdapter } from 'better-auth/adapters/drizzle';
 import { betterAuth } from 'better-auth/minimal';
-import type { Auth as BetterAuth } from 'better-auth/types';
+import type { Auth as BetterAuth, BetterAuthOptions } from 'better-auth/types';
 import type { Logger } from 'pino';
+
+export interface Provider {
+  /** With no slash at its end. */
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+}
+
+export interface SignOnSettings {
+  provider: Provider;
+  /** The options that make its sessions the same as a password's. */
+  shared: BetterAuthOptions & { baseURL: string };
+}
 
 /** Only these calls are made, from the server. None of better-auth's own HTTP routes is served. */
 export type Auth = Pick<
   BetterAuth['api'],
   'signInEmail' | 'getSession' | 'signOut' | 'requestPasswordReset' | 'resetPassword'
 > &
-  Pick<Client, 'findResetLink'>;
+  Pick<Client, 'findResetLink'> & { signOn: SignOnSettings | null };
 
 const DAY_SECONDS = 86_400;
 
@@ -19,14 +32,15 @@ export async function createAuth({
   queue,
   log,
   settings,
-}: Pick<Services, 'db' | 'queue' | 'settings'> & { log: Logger }): Promise<Auth> {
+  provider,
+}: Pick<Services, 'db' | 'queue' | 'settings'> & { log: Logger; provider: Provider | null }): Promise<Auth> {
   async function sendResetLink(address: string, token: string): Promise<void> {
     const result = await mailResetLink(queue, address, token);
     if (result.outcome === 'failed') log.warn({ reason: result.error }, 'A password reset mail was not sent');
   }
 
   const { users, sessions, accounts, verifications } = schema;
-  const { api, $context } = betterAuth({
+  const shared = {
     baseURL: settings.publicUrl,
     secret: await secretNamed(db, 'sessions'),
     database: drizzleAdapter(db, {
@@ -34,6 +48,15 @@ export async function createAuth({
       usePlural: true,
       schema: { users, sessions, accounts, verifications },
     }),
+    session: { expiresIn: 30 * DAY_SECONDS, updateAge: DAY_SECONDS },
+    verification: { storeIdentifier: 'hashed' as const },
+    advanced: { cookiePrefix: 'robotswatch', useSecureCookies: settings.publicUrl.startsWith('https:') },
+    // Its failures are thrown, and logged where they are caught.
+    logger: { disabled: true },
+    telemetry: { enabled: false },
+  };
+  const { api, $context } = betterAuth({
+    ...shared,
     emailAndPassword: {
       enabled: true,
       disableSignUp: true,
@@ -46,12 +69,6 @@ export async function createAuth({
         sendResetLink(user.email, token).catch(() => log.warn('A password reset mail was not queued'));
       },
     },
-    session: { expiresIn: 30 * DAY_SECONDS, updateAge: DAY_SECONDS },
-    verification: { storeIdentifier: 'hashed' },
-    advanced: { cookiePrefix: 'robotswatch', useSecureCookies: settings.publicUrl.startsWith('https:') },
-    // Its failures are thrown, and logged where they are caught.
-    logger: { disabled: true },
-    telemetry: { enabled: false },
   });
 
   // better-auth's API can test a token only by using it up, or by a redirect.
@@ -60,5 +77,5 @@ export async function createAuth({
     const link = await internalAdapter.findVerificationValue(`reset-password:${token}`);
     return link && link.expiresAt > new Date() ? internalAdapter.findUserById(link.value) : null;
   }
-  return { ...api, findResetLink };
+  return { ...api, findResetLink, signOn: provider && { provider, shared } };
 }

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { PlainError, type Database } from '@robotswatch/db';
 import { getSetupToken, perform, type Services } from '@robotswatch/operations';
 import type { Logger } from 'pino';
-import { createAuth, type Auth } from './auth.ts';
+import { createAuth, type Auth, type Provider } from './auth.ts';
 
 /** All that the process hands to the SvelteKit bundle, on each request. */
 export interface WebServices extends Services {
@@ -32,6 +32,8 @@ export interface DashboardOptions extends Pick<
   mailConfigured: boolean;
   crawlerRangesDir: string | null;
   trustedProxies: number;
+  /** Of single sign-on. */
+  provider: Provider | null;
 }
 
 export interface Dashboard {
@@ -88,8 +90,9 @@ export async function createDashboard(options: DashboardOptions): Promise<Dashbo
     mailConfigured,
     trustedProxies,
     crawlerRangesDir: options.crawlerRangesDir,
+    issuer: options.provider?.issuer ?? null,
   };
-  const auth = await createAuth({ db, queue, log, settings });
+  const auth = await createAuth({ db, queue, log, settings, provider: options.provider });
   const services: WebServices = {
     db,
     queue,

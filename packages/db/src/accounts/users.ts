@@ -4,22 +4,33 @@ import { addMailChannel } from '../channels/manage.ts';
 import type { Db } from '../connection/database.ts';
 import { accounts, apiKeys, invitations, members, sessions, users, verifications } from '../schema/index.ts';
 import type { Grant } from './caller.ts';
+import { PASSWORD, removeIdentity } from './identities.ts';
 import { firstWorkspace } from './workspaces.ts';
 
 export interface NewUser {
   /** In lower case. */
   email: string;
-  passwordHash: string;
+  /** Null for somebody who joins by single sign-on. */
+  passwordHash: string | null;
+}
+
+const passwordOf = (userId: string | typeof users.id) =>
+  and(eq(accounts.userId, userId), eq(accounts.providerId, PASSWORD));
+
+async function addPassword(db: Db, userId: string, password: string): Promise<void> {
+  await db
+    .insert(accounts)
+    .values({ id: randomUUID(), userId, accountId: userId, providerId: PASSWORD, password });
 }
 
 export async function findUser(
   db: Db,
   email: string,
-): Promise<{ id: string; passwordHash: string | null } | undefined> {
+): Promise<{ id: string; emailVerified: boolean; passwordHash: string | null } | undefined> {
   const [user] = await db
-    .select({ id: users.id, passwordHash: accounts.password })
+    .select({ id: users.id, emailVerified: users.emailVerified, passwordHash: accounts.password })
     .from(users)
-    .leftJoin(accounts, eq(accounts.userId, users.id))
+    .leftJoin(accounts, passwordOf(users.id))
     .where(eq(users.email, email));
   return user;
 }
@@ -47,13 +58,7 @@ export async function addUser(
       .onConflictDoNothing()
       .returning();
     if (added.length === 0) return null;
-    await tx.insert(accounts).values({
-      id: randomUUID(),
-      userId,
-      accountId: userId,
-      providerId: 'credential',
-      password: passwordHash,
-    });
+    if (passwordHash) await addPassword(tx, userId, passwordHash);
     await tx.insert(members).values({ workspaceId, userId, role, tags });
     return userId;
   });
@@ -88,7 +93,12 @@ export async function setPassword(
   keptSessionId: string | null = null,
 ): Promise<void> {
   await db.transaction(async (tx) => {
-    await tx.update(accounts).set({ password: passwordHash }).where(eq(accounts.userId, userId));
+    const changed = await tx
+      .update(accounts)
+      .set({ password: passwordHash })
+      .where(passwordOf(userId))
+      .returning();
+    if (changed.length === 0) await addPassword(tx, userId, passwordHash);
     await tx.delete(sessions).where(and(eq(sessions.userId, userId), ne(sessions.id, keptSessionId ?? '')));
     await tx.delete(verifications).where(eq(verifications.value, userId));
   });
@@ -107,6 +117,7 @@ export async function reclaimUser(db: Db, userId: string): Promise<void> {
       .where(and(eq(users.id, userId), eq(users.emailVerified, false)))
       .returning();
     if (unproven.length === 0) return;
+    await removeIdentity(tx, userId);
     await tx.delete(apiKeys).where(eq(apiKeys.userId, userId));
     await tx.delete(invitations).where(eq(invitations.inviterId, userId));
     // Shared reports end with the id of their maker's membership.

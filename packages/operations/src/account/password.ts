@@ -1,4 +1,4 @@
-import { findUser, setPassword } from '@robotswatch/db';
+import { findUser, listSessions, setPassword, type Caller, type Db } from '@robotswatch/db';
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import { z } from 'zod';
 import { emailAddress, linkToken, newPassword } from '../fields.ts';
@@ -6,19 +6,37 @@ import { operation } from '../operation.ts';
 import { enforceLimits, forgetGuesses, limitGuesses, resetLimits } from '../rate-limits.ts';
 import { invalid, Refusal } from '../refusal.ts';
 
+const RECENT_MINUTES = 15;
+
+export function provePassword(db: Db, { id, email }: Caller['user'], password: string): Promise<void> {
+  return limitGuesses(db, { email, client: id }, async () => {
+    const hash = (await findUser(db, email))?.passwordHash;
+    if (!hash || !(await verifyPassword({ hash, password })))
+      throw invalid('currentPassword', 'The current password is wrong.');
+  });
+}
+
+/** Stands in for the password of somebody who has none, so that a key or a forgotten browser cannot set one. */
+async function requireRecentSignIn(db: Db, userId: string, sessionId: string | null): Promise<void> {
+  const session = (await listSessions(db, userId)).find(({ id }) => id === sessionId);
+  if (!session || Date.now() - session.createdAt.getTime() > RECENT_MINUTES * 60_000)
+    throw new Refusal(
+      'forbidden',
+      `Sign in again, and set your first password within ${RECENT_MINUTES} minutes.`,
+    );
+}
+
 export const changePassword = operation({
   summary: 'Change your password, and sign your other browsers out',
+  description: 'Somebody who joined by single sign-on sets their first password in the dashboard.',
   role: 'viewer',
   scoped: true,
   personal: true,
-  input: z.object({ currentPassword: z.string().max(1000), password: newPassword }),
+  input: z.object({ currentPassword: z.string().max(1000).default(''), password: newPassword }),
   output: null,
   async handle({ db, user, sessionId }, { currentPassword, password }) {
-    await limitGuesses(db, { email: user.email, client: user.id }, async () => {
-      const hash = (await findUser(db, user.email))?.passwordHash;
-      if (!hash || !(await verifyPassword({ hash, password: currentPassword })))
-        throw invalid('currentPassword', 'The current password is wrong.');
-    });
+    if ((await findUser(db, user.email))?.passwordHash) await provePassword(db, user, currentPassword);
+    else await requireRecentSignIn(db, user.id, sessionId);
     await setPassword(db, user.id, await hashPassword(password), sessionId);
   },
 });

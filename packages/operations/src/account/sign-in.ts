@@ -20,13 +20,14 @@ export function startSession(
 }
 
 export const getSignInOptions = operation({
-  summary: 'Say whether there is an owner yet, and whether a reset link can be mailed',
+  summary: 'Say whether there is an owner yet, a way to mail a reset link, and single sign-on',
   role: 'anyone',
   input: z.object({}),
-  output: z.object({ setUp: z.boolean(), mailConfigured: z.boolean() }),
+  output: z.object({ setUp: z.boolean(), mailConfigured: z.boolean(), signOn: z.boolean() }),
   handle: async ({ db, settings }) => ({
     setUp: await store.hasUsers(db),
     mailConfigured: settings.mailConfigured,
+    signOn: settings.issuer !== null,
   }),
 });
 

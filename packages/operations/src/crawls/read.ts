@@ -14,6 +14,7 @@ import { groupBy, printable } from '@robotswatch/robots';
 import { z } from 'zod';
 import { analyse } from '../analysis/pool.ts';
 import { readTypedUrl } from '../analysis/typed-url.ts';
+import { siteId } from '../fields.ts';
 import { operation, type ScopedContext } from '../operation.ts';
 import { pageOf, singlePage } from '../paging.ts';
 import { isoDay, period, periodIn } from '../period.ts';
@@ -126,7 +127,7 @@ export const listCrawls = operation({
   description: `By default for the last ${DAYS_KEPT} days. A period is taken as whole days in UTC. The busiest crawler comes first.`,
   role: 'viewer',
   scoped: true,
-  input: z.object({ id: z.uuid(), ...period }),
+  input: z.object({ id: siteId, ...period }),
   output: crawls,
   async handle(context, { id, ...query }) {
     const { db } = context;

@@ -2,9 +2,11 @@ import { storedEffect } from '@robotswatch/db';
 import { hasKnownRules } from '@robotswatch/incidents';
 import { z } from 'zod';
 import { analyse } from '../analysis/pool.ts';
+import { siteId } from '../fields.ts';
+import { LIMITS } from '../limits.ts';
 import { operation } from '../operation.ts';
 import { requireSite } from '../sites/site.ts';
-import { effect, offset } from './schemas.ts';
+import { effect, offset, rowLimit } from './schemas.ts';
 import { rulesIn, situationOf } from './sources.ts';
 import { requireVersion, version, versionInFull, versionNumber } from './versions.ts';
 
@@ -25,7 +27,7 @@ export const text = z.object({
 });
 
 export const compareVersions = operation({
-  summary: 'Compare a version with another, in effect and in text',
+  summary: 'Compare a version of robots.txt with another, in effect and in text',
   description:
     "A version's own change has the effect that it had when it was seen. Any other pair is evaluated with the " +
     "site's settings and known URLs as they are now. An outage or a challenge " +
@@ -34,12 +36,13 @@ export const compareVersions = operation({
   role: 'viewer',
   scoped: true,
   input: z.object({
-    id: z.uuid(),
+    id: siteId,
     version: versionNumber,
     from: versionNumber
       .optional()
       .describe('By default, the version that it was compared with when it was fetched.'),
     offset,
+    limit: rowLimit(LIMITS.linesPerPage),
   }),
   output: z.object({
     from: version.nullable(),
@@ -62,6 +65,10 @@ export const compareVersions = operation({
       effect: isOwnChange ? await storedEffect(context.db, context.scope, site.id, to.id) : null,
       offset: input.offset,
     }));
-    return { from, to, change };
+    return {
+      from,
+      to,
+      change: { ...change, text: { ...change.text, rows: change.text.rows.slice(0, input.limit) } },
+    };
   },
 });

@@ -2,10 +2,12 @@ import { earlierFiles, readFile, type EarlierFile, type Version } from '@robotsw
 import { judgedOrigin, hasKnownRules } from '@robotswatch/incidents';
 import { z } from 'zod';
 import { analyse } from '../analysis/pool.ts';
+import { siteId } from '../fields.ts';
+import { LIMITS } from '../limits.ts';
 import { operation, type ScopedContext } from '../operation.ts';
 import { found, Refusal } from '../refusal.ts';
 import { requireSite } from '../sites/site.ts';
-import { citation, lintFinding, lintFindings, offset } from './schemas.ts';
+import { citation, lintFinding, lintFindings, offset, rowLimit } from './schemas.ts';
 import { rulesIn } from './sources.ts';
 import { access, requireVersion, versionInFull, versionNumber } from './versions.ts';
 
@@ -58,14 +60,15 @@ async function fileHistory({ db, scope }: ScopedContext, version: Version): Prom
 }
 
 export const listLines = operation({
-  summary: 'List the lines of a version, with findings and the date that each appeared',
+  summary: 'List the lines of a version of robots.txt, with findings and the date that each appeared',
   role: 'viewer',
   scoped: true,
   input: z.object({
-    id: z.uuid(),
+    id: siteId,
     version: versionNumber,
     find: z.string().max(1000).optional().describe('Only lines that contain this.'),
     offset,
+    limit: rowLimit(LIMITS.linesPerPage),
   }),
   output: z.object({
     version: versionInFull,
@@ -94,6 +97,6 @@ export const listLines = operation({
       find: input.find,
       offset: input.offset,
     }));
-    return { version, ...listing };
+    return { version, ...listing, lines: listing.lines.slice(0, input.limit) };
   },
 });

@@ -5,6 +5,10 @@ import { access, severity } from './versions.ts';
 
 export const offset = z.int32().min(0).default(0).describe('How many rows to skip.');
 
+/** For a window of rows that begins at `offset`. */
+export const rowLimit = (most: number): z.ZodDefault<z.ZodInt> =>
+  z.int().min(1).max(most).default(most).describe('How many rows to give.');
+
 export const citation = z.object({ line: z.int(), text: z.string() });
 
 export const lintFinding = z.object({

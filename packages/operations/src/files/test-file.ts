@@ -2,7 +2,7 @@ import type { PackedSituation } from '@robotswatch/db/packed';
 import { SEVERITIES } from '@robotswatch/robots';
 import { z } from 'zod';
 import { analyse } from '../analysis/pool.ts';
-import { fileContent } from '../fields.ts';
+import { fileContent, siteId } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { requireSite } from '../sites/site.ts';
 import { citation, effect, harm, lintFindings } from './schemas.ts';
@@ -24,12 +24,12 @@ export const getSituation = operation({
 });
 
 export const testFile = operation({
-  summary: "Test a candidate file against a site's live file and known URLs",
+  summary: "Test a draft robots.txt against a site's live file and known URLs",
   description: 'It is evaluated as a check would evaluate it after a deploy. Nothing is stored.',
   role: 'viewer',
   scoped: true,
   input: z.object({
-    id: z.uuid(),
+    id: siteId,
     file: fileContent('The candidate robots.txt.').refine(
       ({ length }) => length <= LARGEST_FILE,
       'The file is over the limit of 5 MiB.',

@@ -1,6 +1,7 @@
 import * as store from '@robotswatch/db';
 import { z } from 'zod';
 import { fileNameFor } from '../csv.ts';
+import { siteId } from '../fields.ts';
 import { operation, type ScopedContext } from '../operation.ts';
 import { paged, pageOf, paging } from '../paging.ts';
 import { dayOrTime, endOf } from '../period.ts';
@@ -17,7 +18,10 @@ export const outcome = z
 
 export const source = z.enum(['check', 'archive']);
 
-export const versionNumber = z.int32().refine((id) => id !== 0, 'There is no version 0.');
+export const versionNumber = z
+  .int32()
+  .refine((id) => id !== 0, 'There is no version 0.')
+  .describe("A version's `id`. The site's `currentVersion` is its live robots.txt.");
 
 export const version = z.object({
   id: z.int().describe('Counts from 1 for each site, and back from -1 for its archived past.'),
@@ -58,10 +62,10 @@ export async function requireVersion(
 }
 
 export const listVersions = operation({
-  summary: "List a site's versions",
+  summary: "List the versions of a site's robots.txt, newest first, each with what it changed",
   role: 'viewer',
   scoped: true,
-  input: z.object({ id: z.uuid(), ...paging }),
+  input: z.object({ id: siteId, ...paging }),
   output: pageOf(version),
   async handle(context, input) {
     const { id } = await requireSite(context, input.id);

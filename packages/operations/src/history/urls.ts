@@ -7,8 +7,8 @@ import type { Trail } from '../analysis/past-verdicts.ts';
 import { analyse } from '../analysis/pool.ts';
 import { readTypedUrl } from '../analysis/typed-url.ts';
 import { csvOf, fileNameFor, type CsvRow } from '../csv.ts';
-import { download } from '../fields.ts';
-import { citation, offset } from '../files/schemas.ts';
+import { download, siteId } from '../fields.ts';
+import { citation, offset, rowLimit } from '../files/schemas.ts';
 import { situationOf } from '../files/sources.ts';
 import { source } from '../files/versions.ts';
 import { incidentSeverity } from '../incidents/read.ts';
@@ -85,7 +85,7 @@ export const getUrlHistory = operation({
   role: 'viewer',
   scoped: true,
   input: z.object({
-    id: z.uuid(),
+    id: siteId,
     url: z.string().max(4000).describe('A URL on the site, or a path.'),
     crawler,
     ...paging,
@@ -125,7 +125,7 @@ export const getUrlHistory = operation({
   },
 });
 
-const periodQuery = z.object({ id: z.uuid(), ...period, crawler });
+const periodQuery = z.object({ id: siteId, ...period, crawler });
 
 async function blockedIn(
   context: ScopedContext,
@@ -236,10 +236,10 @@ export const getBlockedUrls = operation({
   description: `By default, the last ${DEFAULT_DAYS} days.`,
   role: 'viewer',
   scoped: true,
-  input: periodQuery.extend({ offset, blockOffset: offset }),
+  input: periodQuery.extend({ offset, limit: rowLimit(LIMITS.urlsPerPage), blockOffset: offset }),
   output: blockedUrls,
   async handle(context, input) {
-    const window = { offset: input.offset, limit: LIMITS.urlsPerPage };
+    const window = { offset: input.offset, limit: input.limit };
     const { site, past, weights, found, period, ...rest } = await blockedIn(context, input, window);
     const [from, to] = [new Date(period.from), new Date(period.to)];
     const spans = await incidentSpans(context.db, context.scope, site.id, from, to);

@@ -3,6 +3,7 @@ import { DELIVERY_STATES, INCIDENT_KINDS, INCIDENT_STATES } from '@robotswatch/i
 import { z } from 'zod';
 import { crawlStory, readStory } from '../crawls/read.ts';
 import { LIMITS } from '../limits.ts';
+import { siteId } from '../fields.ts';
 import { operation, type ScopedContext } from '../operation.ts';
 import { cursorTime, paged, pageOf, paging } from '../paging.ts';
 import { found, invalid } from '../refusal.ts';
@@ -119,12 +120,13 @@ const incidentFilter = {
 };
 
 export const listIncidents = operation({
-  summary: 'List incidents',
-  description: 'The latest to open or to worsen comes first.',
+  summary: 'List incidents, the latest to open or to worsen first',
+  description:
+    'An incident is a problem that raised an alert. For those that stand now, ask for the `state` open.',
   role: 'viewer',
   scoped: true,
   input: z.object({
-    site: z.uuid().optional(),
+    site: siteId.optional(),
     version: z
       .int32()
       .refine((id) => id !== 0, 'There is no version 0.')
@@ -167,7 +169,7 @@ export const listSelectableIncidents = operation({
 });
 
 export const getIncident = operation({
-  summary: 'Get an incident',
+  summary: 'Get an incident, with its effect, cause and fix',
   role: 'viewer',
   scoped: true,
   input: z.object({ id: z.uuid() }),

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { readTypedUrl } from '../analysis/typed-url.ts';
 import { citation } from '../files/schemas.ts';
 import { outcome } from '../files/versions.ts';
+import { siteId } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { enforceLimits } from '../rate-limits.ts';
 import { found, invalid } from '../refusal.ts';
@@ -101,7 +102,7 @@ export const inspectUrl = operation({
   description: 'Fetches robots.txt and the page, and follows its redirects to any site. Nothing is stored.',
   role: 'editor',
   input: z.object({
-    id: z.uuid(),
+    id: siteId,
     url: z
       .string('Give a URL or a path to inspect.')
       .trim()

@@ -7,7 +7,7 @@ import { checkInput, operation, type PublicContext } from '../operation.ts';
 import { Refusal } from '../refusal.ts';
 import { limitOutput } from './limit.ts';
 
-const gone = (): Refusal =>
+export const gone = (): Refusal =>
   new Refusal('not-found', 'This invitation has been used or withdrawn, or has expired. Ask for a new one.');
 
 export const getInvitation = operation({

@@ -4,7 +4,7 @@ import { ROUTES, type Route } from './routes.ts';
 
 type Shape = z.core.JSONSchema.JSONSchema;
 
-function shapeOf(schema: z.ZodType, io: 'input' | 'output'): Shape {
+export function shapeOf(schema: z.ZodType, io: 'input' | 'output'): Shape {
   const shape: Shape = z.toJSONSchema(schema, {
     io,
     unrepresentable: 'any',

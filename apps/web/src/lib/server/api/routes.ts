@@ -49,6 +49,8 @@ const BINDINGS: {
   listKeys: { tag: 'account', method: 'GET', path: '/keys' },
   revokeKey: { tag: 'account', method: 'DELETE', path: '/keys/{id}' },
   changePassword: { tag: 'account', method: 'PUT', path: '/me/password' },
+  getSignInMethods: null,
+  disconnectSignOn: null,
   listSessions: { tag: 'account', method: 'GET', path: '/sessions' },
   revokeSession: { tag: 'account', method: 'DELETE', path: '/sessions/{id}' },
 

@@ -8,7 +8,10 @@ const LARGEST_PUBLIC_BODY = 16_384;
 /** Mail providers post here from their own servers (RFC 8058). The token is all the authority needed. */
 const ONE_CLICK = '/(public)/unsubscribe/[token]';
 
-export const isApi = ({ route }: RequestEvent): boolean => route.id?.startsWith('/api/') ?? false;
+const MCP = '/mcp';
+
+export const isApi = ({ route: { id } }: RequestEvent): boolean =>
+  id === MCP || (id?.startsWith('/api/') ?? false);
 
 function refuseForgery({ request, route, locals }: RequestEvent): void {
   if (['GET', 'HEAD'].includes(request.method) || route.id === ONE_CLICK) return;
@@ -22,6 +25,12 @@ export async function authenticate(event: RequestEvent): Promise<Caller | null> 
   if (route.id === null || route.id === '/api/v1/openapi.json') return null;
 
   const key = /^Bearer +(.*)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+  if (route.id === MCP) {
+    // The protocol asks for this, against DNS rebinding. So the Host header is not trusted here.
+    if (![null, event.locals.services.settings.publicUrl].includes(request.headers.get('origin')))
+      throw new Problem(403, 'A page on another origin may not use this server.');
+    if (key === undefined) throw new Problem(401, 'Send an API key as `Authorization: Bearer KEY`.');
+  }
   if (isApi(event) && key !== undefined) return authenticateKey(event.locals.services.db, key);
 
   const caller = await callerWithCookie(event);

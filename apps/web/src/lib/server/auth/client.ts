@@ -20,3 +20,9 @@ export function isSameOrigin(headers: Headers, publicUrl: string): boolean {
   const origin = headers.get('origin');
   return origin === publicUrl || origin === `${new URL(publicUrl).protocol}//${headers.get('host')}`;
 }
+
+/** Where to go after signing in: the address's `next`, which is only ever a path on this origin. */
+export function destination(url: URL): string {
+  const next = URL.parse(url.searchParams.get('next') ?? '/', url.href);
+  return next?.origin === url.origin && !next.pathname.startsWith('//') ? next.pathname + next.search : '/';
+}

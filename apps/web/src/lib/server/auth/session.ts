@@ -1,9 +1,10 @@
 import { callerWithSession, type Caller } from '@robotswatch/db';
-import type { Client } from '@robotswatch/operations';
+import { Refusal, type Client } from '@robotswatch/operations';
 import type { RequestEvent } from '@sveltejs/kit';
 import { APIError } from 'better-auth/api';
 import { parseSetCookieHeader } from 'better-auth/cookies';
 import { clientAddress } from './client.ts';
+import { createSignOn, type SignOn } from './sign-on.ts';
 
 function passCookies({ cookies }: RequestEvent, headers: Headers | undefined): void {
   for (const line of headers?.getSetCookie() ?? [])
@@ -31,11 +32,19 @@ function nullIfRefused(error: unknown): null {
 /** The request's sender as operations see it, backed by better-auth and its cookies. */
 export function clientOf(event: RequestEvent): Client {
   const { auth } = event.locals.services;
+  /** What better-auth records with a new session. */
+  const browser = () => ({
+    'user-agent': event.request.headers.get('user-agent')?.slice(0, 300) ?? '',
+    'x-forwarded-for': clientAddress(event),
+  });
+  function signOn(): SignOn {
+    if (!auth.signOn) throw new Refusal('not-found', 'Single sign-on is not set up here.');
+    return createSignOn(auth.signOn, event.locals.services.log);
+  }
   return {
     address: () => clientAddress(event),
     async startSession(body) {
-      const agent = event.request.headers.get('user-agent')?.slice(0, 300) ?? '';
-      const headers = new Headers({ 'user-agent': agent, 'x-forwarded-for': clientAddress(event) });
+      const headers = new Headers(browser());
       const signedIn = await auth.signInEmail({ body, headers, returnHeaders: true }).catch(nullIfRefused);
       passCookies(event, signedIn?.headers);
       return signedIn && { userId: signedIn.response.user.id, token: signedIn.response.token };
@@ -43,6 +52,17 @@ export function clientOf(event: RequestEvent): Client {
     async endSession() {
       const { headers } = await auth.signOut({ headers: event.request.headers, returnHeaders: true });
       passCookies(event, headers);
+    },
+    async beginSignOn(purpose) {
+      const { url, headers } = await signOn().begin(purpose);
+      passCookies(event, headers);
+      return url;
+    },
+    async finishSignOn(query, admit) {
+      const sent = new Headers({ ...browser(), cookie: event.request.headers.get('cookie') ?? '' });
+      const { headers, ...finished } = await signOn().finish(query, admit, sent);
+      passCookies(event, headers);
+      return finished;
     },
     async sendResetLink(email) {
       await auth.requestPasswordReset({ body: { email } });

@@ -19,14 +19,51 @@
   </Notice>{/if}
 
 <form method="POST" action="?/password" class="card stack" {@attach enhanced()}>
-  <h2>Change your password</h2>
+  <h2>{data.hasPassword ? 'Change your password' : 'Set a password'}</h2>
   <input value={data.user.email} autocomplete="username" hidden />
-  <Field label="Current password">
-    <input name="currentPassword" type="password" autocomplete="current-password" required />
-  </Field>
+  {#if data.hasPassword}
+    <Field label="Current password">
+      <input name="currentPassword" type="password" autocomplete="current-password" required />
+    </Field>
+  {:else}
+    <p>
+      You have none. With one, you can sign in while single sign-on is down.
+      {#if data.signOn === 'connected'}
+        Unless you have just signed in, <a href="/sign-on?next=/settings/account" data-sveltekit-reload>
+          sign in again
+        </a> first.
+      {/if}
+    </p>
+  {/if}
   <NewPassword label="New password" />
-  <p><button class="primary">Change the password</button></p>
+  <p><button class="primary">{data.hasPassword ? 'Change the password' : 'Set the password'}</button></p>
 </form>
+
+{#if data.signOn === 'connected'}
+  <form method="POST" action="?/disconnect" class="card stack" {@attach enhanced()}>
+    <h2>Single sign-on</h2>
+    <p>Your account is connected to the provider.</p>
+    {#if data.hasPassword}<p><button>Disconnect</button></p>{/if}
+  </form>
+{:else if data.signOn === 'available' && data.hasPassword}
+  <form method="POST" action="?/connect" class="card stack" {@attach enhanced()}>
+    <h2>Single sign-on</h2>
+    <p>Connect your account at the provider, to sign in without this password.</p>
+    <Field label="Your password here">
+      <input name="currentPassword" type="password" autocomplete="current-password" required />
+    </Field>
+    <p>
+      {#if form?.providerUrl}
+        <!-- The policy's `form-action` would stop a redirect to the provider. -->
+        <a class="button" href={form.providerUrl} rel="external" {@attach (link) => link.click()}>
+          Continue at the provider
+        </a>
+      {:else}
+        <button>Connect</button>
+      {/if}
+    </p>
+  </form>
+{/if}
 
 <section class="card flush">
   <header><h2>Where you are signed in</h2></header>

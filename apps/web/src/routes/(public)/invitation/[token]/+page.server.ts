@@ -1,9 +1,12 @@
-import { acceptInvitation, getInvitation } from '@robotswatch/operations';
+import { acceptInvitation, getInvitation, getSignInOptions } from '@robotswatch/operations';
 import { redirect } from '@sveltejs/kit';
 import { act, run } from '$lib/server/run.ts';
 import type { Actions, PageServerLoad } from './$types';
 
-export const load: PageServerLoad = ({ locals, params }) => run(locals, getInvitation, params);
+export const load: PageServerLoad = async ({ locals, params }) => ({
+  ...(await run(locals, getInvitation, params)),
+  signOn: (await run(locals, getSignInOptions)).signOn,
+});
 
 export const actions = {
   async default(event) {

@@ -2,11 +2,12 @@
   import { enhanced } from '$lib/ui/enhanced.ts';
   import NewPassword from '$lib/account/NewPassword.svelte';
   import Refused from '$lib/account/Refused.svelte';
+  import SignOnLink from '$lib/account/SignOnLink.svelte';
   import Field from '$lib/ui/Field.svelte';
   import PageHeader from '$lib/ui/PageHeader.svelte';
   import type { PageProps } from './$types';
 
-  let { data, form }: PageProps = $props();
+  let { data, form, params }: PageProps = $props();
 </script>
 
 <PageHeader title="Join {data.workspaceName}">
@@ -16,6 +17,10 @@
 </PageHeader>
 <form method="POST" class="stack" {@attach enhanced()}>
   <Refused {form} />
+  {#if data.signOn && !data.signedIn}<SignOnLink
+      label="Join with single sign-on"
+      query={{ invitation: params.token }}
+    />{/if}
   <Field label="Mail address"><input value={data.email} autocomplete="username" readonly /></Field>
   {#if !data.hasAccount}
     <NewPassword />
