@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { describeInBrowser, launchBrowser, openPage, visit } from '../support/browser.ts';
+import { PNG } from '../support/images.ts';
 import { until } from '../support/process.ts';
 import { signOn, startWithProvider } from '../support/provider.ts';
 import { OWNER, startAnyService } from '../support/service.ts';
@@ -51,7 +52,7 @@ async function fill(form) {
         index: await control.evaluate(({ selectedIndex }, count) => (selectedIndex + 1) % count, length),
       });
     else if (type === 'checkbox') await control.click();
-    else if (type !== 'radio') await control.fill(TYPED[type] ?? 'what was typed');
+    else if (type !== 'radio' && type !== 'file') await control.fill(TYPED[type] ?? 'what was typed');
   }
 }
 
@@ -79,7 +80,8 @@ async function expectKept(page, form, { needsSession }) {
     expect(kept, `${sent.url()}: ${says}`).toEqual({ address, visible: true, values: typed });
   }
   const again = await send(page.getByRole('button', { name: 'Try again' }), (route) => route.abort());
-  expect([again.url(), again.postData()]).toEqual([sent.url(), sent.postData()]);
+  const contentOf = (request) => [request.url(), request.postData()?.replace(/FormBoundary\w+/g, '')];
+  expect(contentOf(again)).toEqual(contentOf(sent));
   await page.getByLabel('Dismiss', { exact: true }).click();
   await page.keyboard.press('Escape');
   return new URL(sent.url());
@@ -114,6 +116,11 @@ describeInBrowser('every form', () => {
     await api('PATCH', `/sites/${accepted.id}`, { paused: true });
     await api('PUT', `${site.path}/urls`, { file: '/about' });
     await api('POST', '/reports', {});
+    await fetch(`${url}/api/v1/brand/logo`, {
+      method: 'PUT',
+      headers: { authorization: `Bearer ${service.key}`, 'content-type': 'image/png' },
+      body: PNG,
+    });
     await api('POST', '/windows', { tag: 'shops', every: 'week', minutes: 60, timeZone: 'UTC' });
     const aiBlocked = await watchSite(service);
     await aiBlocked.check(`${OPEN}\nUser-agent: OAI-SearchBot\nDisallow: /\n`);

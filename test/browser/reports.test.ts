@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { axeViolations, overflow, PHONE } from '../support/browser.ts';
+import { PNG } from '../support/images.ts';
 import { CLOSED, OPEN } from '../support/site.ts';
 import { describeDashboard, downloaded, press, sees } from './dashboard.fixture.ts';
 
@@ -35,7 +36,10 @@ describeDashboard('reports and exports', ({ api, watch, open }) => {
       await page.getByRole('combobox', { name: 'To' }).selectOption({ label: `${name} (none)` });
       if (javaScriptEnabled) expect([await axeViolations(page), await overflow(page)]).toEqual([[], 0]);
       await press(page, 'Send the report on the sites tagged b');
-      await sees(page, `${name} will get the report on the sites tagged b every week.`);
+      await sees(
+        page,
+        `Shared the report on the sites tagged b. Not sent to ${name}, because no SMTP server`,
+      );
       expect(await newest()).toMatchObject({ tag: 'b', every: 'week', channelName: name });
 
       await press(page, 'Send it regularly');
@@ -53,13 +57,43 @@ describeDashboard('reports and exports', ({ api, watch, open }) => {
     await twoClients();
     const page = await open('/reports');
     await page.evaluate(
-      () => (window.print = () => (window.printed = document.querySelector('article h2').textContent)),
+      () => (window.print = () => (window.printed = document.querySelector('article h2').innerText)),
     );
     await page.getByLabel('Tag').selectOption('a');
     await press(page, 'Print');
-    expect(await (await page.waitForFunction(() => window.printed)).jsonValue()).toBe(
-      'robots.txt report for a',
-    );
+    expect(await (await page.waitForFunction(() => window.printed)).jsonValue()).toBe('Report for a');
+  });
+
+  test('print nothing but the report, with the logo, title and note', async () => {
+    await twoClients();
+    const page = await open('/settings/reports');
+    await page.getByLabel("Agency's name").fill('Example Agency');
+    await press(page, 'Save');
+    await sees(page, 'Saved the name.');
+    const choose = async (buffer) => {
+      await page.getByLabel('Logo:').setInputFiles({ name: 'logo.png', mimeType: 'image/png', buffer });
+      await press(page, 'Upload');
+    };
+    await choose(Buffer.from('text'));
+    await sees(page, 'not an image');
+    await choose(PNG);
+    await sees(page, 'Saved the logo.');
+
+    await page.getByRole('link', { name: 'report', exact: true }).click();
+    await press(page, 'Add a title or a note');
+    await page.getByLabel('Title').first().fill('March');
+    await page.getByLabel('Note').first().fill('Thank you.');
+    await press(page, 'Make a read-only link');
+    await sees(page.getByRole('article'), 'Thank you.');
+    await page.emulateMedia({ media: 'print' });
+    const printed = await page.locator('body').innerText();
+    expect(printed).toBe(await page.getByRole('article').innerText());
+    expect(printed).toMatch(/^Example Agency\s+March\s+.*\s+.* had a serious problem[^]*Thank you/);
+    expect(await page.locator('article img').evaluate(({ naturalWidth }) => naturalWidth)).toBe(1);
+    await page.emulateMedia({ media: 'screen' });
+    await press(page, 'Share the report on every site in the workspace Main');
+    await sees(page, 'Made a link');
+    expect(await newest()).toMatchObject({ title: 'March', note: 'Thank you.' });
   });
 
   test.each(['/', '/ai?limit=10'])(
@@ -78,8 +112,8 @@ describeDashboard('reports and exports', ({ api, watch, open }) => {
   test('claim nothing about the AI policy of a site whose file was never read', async () => {
     await watch({ status: 503 }, { aiPolicy: { 'ai-training': 'block' } });
     const page = await open('/reports');
-    await sees(page, 'Not known: robots.txt has not been read');
-    await sees(page, '1 critical incident was still open');
-    expect(await page.getByRole('article').innerText()).not.toMatch(/Kept|100%/);
+    await sees(page, 'Not known');
+    await sees(page, 'a serious problem that was not fixed');
+    expect(await page.getByRole('article').innerText()).not.toMatch(/Followed|100%/);
   });
 });

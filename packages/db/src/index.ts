@@ -149,9 +149,12 @@ export { writeBackup } from './backup/write.ts';
 export { readImport, requestImports } from './archive/imports.ts';
 export { listFindings, tallyFindings, type Finding, type FindingFilter } from './findings/list.ts';
 export { FINDING_SEVERITIES, setDismissed } from './findings/store.ts';
+export { readBrand, updateBrand, type Brand } from './reports/brand.ts';
 export { loadReport } from './reports/load.ts';
 export {
   addSharedReport,
+  editSharedReport,
+  emptyReports,
   findReportByToken,
   listSharedReports,
   makerOf,

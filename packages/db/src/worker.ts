@@ -52,6 +52,7 @@ export {
   webhookUrls,
 } from './monitor/outage.ts';
 export { removeUnusedBodies, vacuum } from './monitor/tidy.ts';
+export { withLogo } from './reports/brand.ts';
 export { noteGap } from './reports/gaps.ts';
 export { enqueueReport } from './reports/shared.ts';
 export { finishUnchanged, type Unchanged } from './schedule/finish.ts';

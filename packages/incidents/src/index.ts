@@ -87,6 +87,7 @@ export {
   type Entry,
   type EntryEvent,
   type Message,
+  type ReportHead,
   type Tone,
 } from './message.ts';
 export { alertMessage } from './messages/alert.ts';
@@ -102,7 +103,14 @@ export {
   type Refusal,
 } from './policy/actions.ts';
 export { digest, digestWindow, wantsDigest, type Change } from './policy/digest.ts';
-export { dispatch, dispatchChanges, retry, WITHDRAWALS, type Dispatch, type Withdrawal } from './policy/dispatch.ts';
+export {
+  dispatch,
+  dispatchChanges,
+  retry,
+  WITHDRAWALS,
+  type Dispatch,
+  type Withdrawal,
+} from './policy/dispatch.ts';
 export type { QueuedIncident } from './messages/as-it-stands.ts';
 export { changeMessage, entryOfChange, wantsChange, withEdit } from './policy/every-change.ts';
 export { escalation, followUpMessage, isFollowUp, whyNotPage, type FollowUp } from './policy/on-call.ts';
@@ -119,21 +127,14 @@ export {
   MOST_LISTED,
   siteReport,
   totalsOf,
-  worstFirst,
   type SiteRecord,
   type SiteReport,
 } from './reports/period-report.ts';
 export { lengthWithin, type Period } from './reports/periods.ts';
+export { plainFinding, plainIncident } from './reports/plain-words.ts';
+export { byResult, RESULT_NAMES, resultOf, RESULTS, verdictOf } from './reports/verdict.ts';
 export { lastWhole, type Cadence } from './reports/schedule.ts';
-export {
-  ongoingWords,
-  openPercent,
-  periodWords,
-  reportMessage,
-  scopeWords,
-  uncountedWords,
-  whyNoPercent,
-} from './reports/words.ts';
+export { openPercent, periodWords, reportMessage, scopeWords, uncountedWords } from './reports/words.ts';
 export { BLANK_MEMORY, versionsNeeded, type Memory, type Situation } from './situation.ts';
 export { askedCrawlers, viewOf, type CrawlerView } from './evidence/crawler-view.ts';
 export {

@@ -73,6 +73,17 @@ export interface ShownEdit extends Pick<Entry, 'cause' | 'fix'> {
   diff: string[];
 }
 
+/** What a report's mail opens with. Every string is plain text. */
+export interface ReportHead {
+  title: string;
+  period: string;
+  verdict: { tone: 'critical' | 'warning' | 'neutral' | 'good'; headline: string; others: string[] };
+  note: string | null;
+  agency: string | null;
+  /** Added as the message is sent, and never stored with it. */
+  logo?: { type: string; width: number; height: number; bytes: Uint8Array };
+}
+
 /** What one delivery says, before a channel gives it a form. */
 export interface Message {
   type: 'alert' | 'digest' | 'change' | 'launch' | 'report' | 'monitor' | 'test' | 'account';
@@ -92,6 +103,7 @@ export interface Message {
   action: { label: string; path: string };
   /** For a report: the shared report that it is of. */
   reportId?: string;
+  report?: ReportHead;
   /** For a message that nothing could be reached: since when, and until when if that is over. ISO 8601. */
   outage?: { since: string; until: string | null };
 }

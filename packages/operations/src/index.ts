@@ -89,12 +89,13 @@ export {
   type ShownIncident,
 } from './incidents/read.ts';
 export { exportIncidentUrls } from './incidents/urls.ts';
+export { getBrand, removeLogo, setBrandName, setLogo, type ShownBrand } from './reports/brand.ts';
 export { getReport, type ShownReport } from './reports/read.ts';
 export {
+  editSharedReport,
   getLinkedReport,
   listSharedReports,
   removeSharedReport,
-  setReportLink,
   shareReport,
   type SharedReport,
 } from './reports/share.ts';

@@ -8,6 +8,12 @@ export const LIMITS = {
   /** Of one access log, before and after gzip. */
   logBytes: 4 * 1024 ** 3,
   logTooLarge: 'A log may have at most 4 GiB. Send it in parts.',
+  logoBytes: 300_000,
+  logoTooLarge:
+    'This file is too large: a logo may have at most 300 kB. Save it smaller, such as 600 pixels wide.',
+  /** Of a report, in characters. */
+  longestTitle: 120,
+  longestNote: 800,
   /** In a site's uploaded list. */
   listedUrls: 100_000,
   /** Of a file or a text diff. */

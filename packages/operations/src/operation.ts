@@ -48,6 +48,8 @@ export interface Operation<
   personal?: true;
   /** A key that only sends logs may call it, and nothing else. */
   takesLogs?: true;
+  /** A request that declares a longer body is refused before that is read. */
+  bodyLimit?: { bytes: number; message: string };
   input: In;
   /** Fields that the schema does not name are dropped. Null if nothing is returned. */
   output: Out;

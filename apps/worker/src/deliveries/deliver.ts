@@ -9,6 +9,7 @@ import {
   openPagerAlert,
   recordAttempt,
   takeDelivery,
+  withLogo,
   type Attempt,
   type Channel,
   type ChannelLease,
@@ -44,8 +45,9 @@ async function attempt(context: Sending, { channel, delivery }: Taken): Promise<
   if (channel.state !== 'active' && !delivery.destination)
     return { outcome: 'held', state: 'failed', error: 'The channel is switched off.' };
 
+  const message = await withLogo(context.db, channel.workspaceId, delivery.message);
   const destination = delivery.destination ?? channel.destination;
-  const result = await sendTo(context, { ...channel, destination }, delivery.id, delivery.message);
+  const result = await sendTo(context, { ...channel, destination }, delivery.id, message);
   if (result.outcome === 'sent') return result;
   if (result.outcome === 'unconfigured') return { outcome: 'held', state: 'unsent', error: NO_SMTP };
   const retryAt = nextAttemptAt({ ...delivery, ...result }, context.now());

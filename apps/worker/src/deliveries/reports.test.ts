@@ -6,12 +6,15 @@ import {
   loadReport,
   makerOf,
   removeSharedReport,
+  revokeReportLink,
   schema,
+  updateBrand,
   updateSites,
 } from '@robotswatch/db';
 import { noteGap } from '@robotswatch/db/worker';
 import { lastWhole } from '@robotswatch/incidents';
 import { expect, it } from 'vitest';
+import { PNG } from '../../../../test/support/images.ts';
 import { CLOSED, describeWorker, HOUR, OPEN, sitemapOf, until } from '../worker.fixture.ts';
 
 const WEEK = 7 * 24 * HOUR;
@@ -57,7 +60,7 @@ describeWorker('a weekly report', (rig) => {
     await rig.pass(HOUR, ours);
     const { subject, text } = await until(() => rig.smtp.mails[0]);
     expect(subject).toMatch(/^Report for shop, /);
-    expect(text).toContain('Open to search 100% of the time; no incident');
+    expect(text).toContain('Open to search 100% of the time');
     expect(text).toContain(
       `Read the report: https://robots.example.com/report/${(await shared()).token}?on=`,
     );
@@ -66,6 +69,45 @@ describeWorker('a weekly report', (rig) => {
     await rig.pass(WEEK, ours);
     await until(() => rig.smtp.mails[1]);
     expect(await channel.sent()).toHaveLength(2);
+  });
+
+  it("bears the agency's name and logo, and its title and note as text, and links only to the report", async () => {
+    const [channel, site] = [await rig.channel({ tags: ['none'] }), await rig.site()];
+    const logoInfo = { type: 'image/png', width: 800, height: 100 };
+    await updateBrand(rig.db, rig.workspaceId, { name: '<i>Agency', logo: PNG, logoInfo });
+    await rig.pass(
+      (await schedule(channel, { title: '<b>March', note: '<u>Dear `you`,\nthanks' })) + 2 * HOUR,
+    );
+    const { subject, html, text, attachments } = await until(() => rig.smtp.mails[0]);
+    expect(subject).toMatch(/^<b>March, /);
+    expect(text).toMatch(/Prepared by <i>Agency[^]*<u>Dear `you`,\nthanks/);
+    expect(html).toMatch(
+      /width="200" height="25"[^]*&lt;i&gt;Agency[^]*&lt;b&gt;March[^]*&lt;u&gt;Dear `you`,<br>/,
+    );
+    expect(attachments).toMatchObject([{ contentType: 'image/png', content: PNG, related: true }]);
+    const links = [...html.matchAll(/href="([^"]*)"/g)].map(([, url]) => new URL(url));
+    expect(links.map(({ pathname }) => pathname.split('/')[1])).toEqual(['report', 'report', 'unsubscribe']);
+    expect(links[1].hash).toBe(`#site-${site.id}`);
+    expect((await channel.deliveries())[0].message.report).not.toHaveProperty('logo');
+  });
+
+  it('leads to its own workspace once its link is revoked', async () => {
+    const site = await rig.site();
+    await whileQueued(await rig.channel(), {}, async () =>
+      revokeReportLink(rig.db, rig.workspaceId, (await shared()).id),
+    );
+    const { text } = await until(() => rig.smtp.mails.find(({ subject }) => subject.startsWith('Report')));
+    expect(text).toContain(`/sites/${site.id}\n`);
+    expect(text).toMatch(new RegExp(`Sign in to read the report: \\S+workspace=${rig.workspaceId}`));
+  });
+
+  it('is not sent once no site has its tag', async () => {
+    const [channel, site] = [await rig.channel({ tags: ['none'] }), await rig.site({ tags: ['shop'] })];
+    await whileQueued(channel, { tag: 'shop' }, () => retag(site, 'store'));
+    expect([rig.smtp.mails, await channel.deliveries()]).toMatchObject([
+      [],
+      [{ state: 'withdrawn', error: expect.stringContaining('tagged shop would have been empty') }],
+    ]);
   });
 
   it('has the sites that have its tag when it is sent', async () => {

@@ -4,6 +4,7 @@ import { inWorkspace, linkTo, messageLabel, leftOut, soleEntry } from '../wordin
 import { aside, badge, details, listPart, paragraph, prose, section, siteAndTime } from './entry-html.ts';
 import type { MailLinks } from './links.ts';
 import { markup, type Markup } from './markup.ts';
+import { agencyMark, reportContent } from './report-html.ts';
 import { ACCENT, INK, MUTED, PAPER, RULE, SANS, STYLE_SHEET, WRAP } from './theme.ts';
 
 /** The subject without the label that the badge shows above it. A name such as robots.txt keeps its small letter. */
@@ -22,6 +23,7 @@ function button({ action }: Message, publicUrl: string): Markup {
 }
 
 function content(message: Message, publicUrl: string): Markup {
+  if (message.report) return reportContent(message, message.report, button(message, publicUrl), publicUrl);
   const sole = soleEntry(message);
   const heading = markup`${badge(message.tone, messageLabel(message))}
 <h1 style="margin:14px 0 0;font-size:23px;line-height:1.28;letter-spacing:-.01em">${sole ? prose(sole.effect) : titleOf(message)}</h1>`;
@@ -38,17 +40,21 @@ function content(message: Message, publicUrl: string): Markup {
   return markup`${[heading, lead, action]}<div style="margin:24px 0 0;font-size:14px;line-height:1.45">${entries}</div>${more}`;
 }
 
-function footer({ publicUrl, unsubscribeUrl, workspaceId }: MailLinks): Markup {
+function footer({ publicUrl, unsubscribeUrl, workspaceId }: MailLinks, { report }: Message): Markup {
   const link = (url: string, text: string): Markup =>
     markup`<a class="muted" href="${url}" style="color:${MUTED}">${text}</a>`;
   const home = linkTo(publicUrl, inWorkspace('/', workspaceId));
-  return markup`Sent by ${link(home, 'robotswatch')}, which watches robots.txt files.${unsubscribeUrl && [' ', link(unsubscribeUrl, 'Unsubscribe')]}`;
+  // A report's reader may have no account.
+  return markup`Sent by ${report ? 'robotswatch' : link(home, 'robotswatch')}, which watches robots.txt files.${unsubscribeUrl && [' ', link(unsubscribeUrl, 'Unsubscribe')]}`;
 }
 
 export function mailHtml(message: Message, links: MailLinks): string {
   const first = message.entries[0];
   // What an inbox shows after the subject.
   const preview = (message.lead ?? first?.cause ?? first?.note ?? '').replaceAll('`', '');
+  const mark =
+    (message.report && agencyMark(message.report)) ??
+    markup`robots<span class="accent" style="color:${ACCENT}">watch</span>`;
   return markup`<!doctype html>
 <html lang="en-GB"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
 <meta name="color-scheme" content="light dark"><meta name="format-detection" content="telephone=no,date=no,address=no">
@@ -56,9 +62,9 @@ export function mailHtml(message: Message, links: MailLinks): string {
 <body style="margin:0;background:${PAPER}"><div style="display:none">${preview}</div>
 <table role="presentation" width="100%" cellpadding="0" cellspacing="0"><tr><td class="page" align="center" style="padding:32px 16px;background:${PAPER}">
 <table role="presentation" width="620" cellpadding="0" cellspacing="0" style="width:100%;max-width:620px;table-layout:fixed;text-align:left">
-<tr><td class="ink" style="padding:0 4px 14px;${SANS};font-size:17px;font-weight:700;letter-spacing:-.02em;color:${INK}">robots<span class="accent" style="color:${ACCENT}">watch</span></td></tr>
+<tr><td class="ink" style="padding:0 4px 14px;${SANS};font-size:17px;font-weight:700;letter-spacing:-.02em;color:${INK}">${mark}</td></tr>
 <tr><td class="card ink rule" style="padding:30px 32px 32px;border:1px solid ${RULE};border-radius:10px;background:#ffffff;${SANS};font-size:16px;line-height:1.55;color:${INK};${WRAP}">${content(message, links.publicUrl)}</td></tr>
-<tr><td class="muted" style="padding:16px 4px 0;${SANS};font-size:13px;line-height:1.5;color:${MUTED}">${footer(links)}</td></tr>
+<tr><td class="muted" style="padding:16px 4px 0;${SANS};font-size:13px;line-height:1.5;color:${MUTED}">${footer(links, message)}</td></tr>
 </table></td></tr></table></body></html>
 `.source;
 }

@@ -58,7 +58,9 @@ function told(message: Message, entry: Entry, publicUrl: string): Paragraph[] {
 export function mailText(message: Message, { publicUrl, unsubscribeUrl }: MailLinks): string {
   const paragraphs: Paragraph[] = [
     message.subject,
+    message.report?.agency ? `Prepared by ${message.report.agency}` : null,
     message.lead,
+    message.report?.note ?? null,
     ...(message.brief
       ? briefList(message).flatMap((part) => listed(part, publicUrl))
       : message.entries.flatMap((entry) => told(message, entry, publicUrl))),

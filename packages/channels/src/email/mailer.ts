@@ -5,6 +5,7 @@ import type { SendResult } from '../result.ts';
 import { clientName } from './client-name.ts';
 import type { MailLinks } from './links.ts';
 import { renderMail } from './render-mail.ts';
+import { LOGO_CID } from './report-html.ts';
 import { smtpFailure } from './smtp-failure.ts';
 
 /**
@@ -30,6 +31,19 @@ function threading(message: Message, id: string, domain: string): SendMailOption
     .map((incident) => messageId(`incident.${incident}`));
   const threads = message.type !== 'digest' && references.length > 0;
   return { messageId: messageId(id), ...(threads && { references, inReplyTo: references[0] }) };
+}
+
+function attachmentsOf({ report }: Message): SendMailOptions['attachments'] {
+  if (!report?.logo) return [];
+  const { type, bytes } = report.logo;
+  return [
+    {
+      cid: LOGO_CID,
+      contentType: type,
+      filename: type.replace('image/', 'logo.'),
+      content: Buffer.from(bytes),
+    },
+  ];
 }
 
 function headersFor({ unsubscribeUrl }: MailLinks): SendMailOptions['headers'] {
@@ -76,6 +90,7 @@ export function createMailer(
         ...renderMail(message, links),
         ...threading(message, id, domain),
         headers: headersFor(links),
+        attachments: attachmentsOf(message),
         textEncoding: 'quoted-printable',
         signal: AbortSignal.timeout(sendMs),
       };

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readerOf, type Destination } from '@robotswatch/channels/table';
 import { and, desc, eq, gt, isNull, sql, type SQL } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
-import { channels, deliveries, escalations, reports } from '../schema/index.ts';
+import { channels, deliveries, escalations } from '../schema/index.ts';
 
 export type Channel = typeof channels.$inferSelect;
 type ChannelSettings = Pick<Channel, 'name' | 'destination' | 'tags' | 'leastSeverity'> &
@@ -112,7 +112,6 @@ export function removeChannel(db: Db, workspaceId: string, id: string): Promise<
         and(eq(deliveries.channelId, id), eq(deliveries.state, 'pending'), isNull(deliveries.destination)),
       );
     await tx.delete(escalations).where(eq(escalations.channelId, id));
-    await tx.update(reports).set({ channelId: null }).where(eq(reports.channelId, id));
     return true;
   });
 }

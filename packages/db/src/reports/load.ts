@@ -1,7 +1,7 @@
 import {
+  byResult,
   MOST_LISTED,
   siteReport,
-  worstFirst,
   type Period,
   type SiteRecord,
   type SiteReport,
@@ -71,8 +71,8 @@ function recordsOf(db: Db, siteIds: string[], from: string, to: string) {
       changes: listOf<SiteRecord['changes']>(sql`
         select id as version, ${epochMs('seen_at')} as at, severity, summary ${changes}
         order by id desc limit ${MOST_LISTED}`),
-      findings: listOf<{ rank: number; message: string }[]>(sql`
-        select rank, message from findings where site_id = sites.id and rank < 2 and not dismissed
+      findings: listOf<(Omit<SiteRecord['findings'][number], 'severity'> & { rank: number })[]>(sql`
+        select rank, code, message, lines, urls from findings where site_id = sites.id and rank < 2 and not dismissed
         order by rank, traffic desc, urls desc, code`),
     })
     .from(sites)
@@ -105,9 +105,9 @@ export async function loadReport(
       // A check holds until the next is overdue.
       const until = isStale(dueAt, new Date(period.to)) ? dueAt!.getTime() : period.to;
       const watched = firstCheck === null ? null : { from: firstCheck, to: until };
-      const standing = findings.map(({ rank, message }) => ({
+      const standing = findings.map(({ rank, ...finding }) => ({
+        ...finding,
         severity: FINDING_SEVERITIES[rank]!,
-        message,
       }));
       const aiCrawlers = crawled.get(record.site.id);
       reports.push(
@@ -118,5 +118,5 @@ export async function loadReport(
       );
     }
   }
-  return reports.sort(worstFirst);
+  return reports.sort(byResult);
 }

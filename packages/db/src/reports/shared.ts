@@ -1,10 +1,20 @@
 // Reports that have a link, or that a channel gets every week or month.
-import { lastWhole, reportMessage, servesSite, type Dispatch, type Message } from '@robotswatch/incidents';
+import {
+  lastWhole,
+  reportMessage,
+  scopeWords,
+  servesSite,
+  type Dispatch,
+  type Message,
+} from '@robotswatch/incidents';
 import { and, desc, eq, getTableColumns, lte, sql, type SQL } from 'drizzle-orm';
 import { newToken } from '../accounts/token.ts';
+import type { Channel } from '../channels/manage.ts';
 import type { Db } from '../connection/database.ts';
 import { enqueueMessage, type Outbox } from '../deliveries/enqueue.ts';
 import { channels, members, reports, sites, users, workspaces, type Maker } from '../schema/index.ts';
+import { tagsInUse } from '../sites/tags.ts';
+import { readBrand } from './brand.ts';
 import { loadReport } from './load.ts';
 
 const STOPS = {
@@ -15,8 +25,9 @@ const STOPS = {
 /** `token` is null unless its link works now. */
 export interface SharedReport extends Readonly<typeof reports.$inferSelect> {
   /** The name of its site or workspace, or its tag. */
-  title: string;
+  subject: string;
   channelName: string | null;
+  channel: Pick<Channel, 'state' | 'lastError' | 'destination' | 'removedAt'> | null;
   /** Whether it has a channel whose tags cover its site or tag now. */
   served: boolean;
   /** Why it is neither sent nor shown by its link, if it is not. */
@@ -31,8 +42,14 @@ async function select(db: Db, where: SQL | undefined): Promise<SharedReport[]> {
   const rows = await db
     .select({
       ...getTableColumns(reports),
-      title: sql<string>`coalesce(${sites.name}, ${reports.tag}, ${workspaces.name})`,
+      subject: sql<string>`coalesce(${sites.name}, ${reports.tag}, ${workspaces.name})`,
       channelName: channels.name,
+      channel: {
+        state: channels.state,
+        lastError: channels.lastError,
+        destination: channels.destination,
+        removedAt: channels.removedAt,
+      },
       channelTags: channels.tags,
       siteTags: sites.tags,
       makerStands: stands(reports.maker),
@@ -59,6 +76,19 @@ const own = (workspaceId: string, id?: string): SQL | undefined =>
 /** Newest first. With `id`, that one alone. */
 export const listSharedReports = (db: Db, workspaceId: string, id?: string): Promise<SharedReport[]> =>
   select(db, own(workspaceId, id));
+
+/** The ids of those among a workspace's reports whose tag no site has, as after it was renamed. */
+export async function emptyReports(
+  db: Db,
+  workspaceId: string,
+  shared: SharedReport[],
+): Promise<Set<string>> {
+  const byTag = shared.filter(({ tag }) => tag !== null);
+  const inUse = new Set(
+    byTag.length > 0 ? (await tagsInUse(db, workspaceId)).map((tag) => tag.toLowerCase()) : [],
+  );
+  return new Set(byTag.filter(({ tag }) => !inUse.has(tag!.toLowerCase())).map(({ id }) => id));
+}
 
 export async function findReportByToken(db: Db, token: string): Promise<SharedReport | undefined> {
   return (await select(db, eq(reports.token, token))).find((report) => report.token !== null);
@@ -106,6 +136,18 @@ export function renewReportLink(db: Db, workspaceId: string, id: string, maker: 
   });
 }
 
+export async function editSharedReport(
+  db: Db,
+  workspaceId: string,
+  id: string,
+  edit: Partial<Pick<SharedReport, 'title' | 'note' | 'tag'>>,
+): Promise<void> {
+  await db
+    .update(reports)
+    .set({ id, ...edit })
+    .where(own(workspaceId, id));
+}
+
 export async function revokeReportLink(db: Db, workspaceId: string, id: string): Promise<void> {
   await db.update(reports).set({ token: null }).where(own(workspaceId, id));
 }
@@ -122,7 +164,7 @@ export const reportsDueBy = (now: Date): Date => new Date(now.getTime() - SETTLI
 
 /** About the last whole period before `queuedAt`, and the sites that the report covers now. */
 async function messageOf(tx: Db, report: SharedReport, queuedAt: Date): Promise<Message> {
-  const { id, workspaceId, siteId, tag, token, title, every } = report;
+  const { id, workspaceId, siteId, tag, token, every } = report;
   const period = lastWhole(every!, queuedAt);
   const [from, to] = [dayOf(period.from), dayOf(period.to - 1)];
   const scope: Record<string, string> = siteId ? { site: siteId } : tag ? { tag } : {};
@@ -130,7 +172,11 @@ async function messageOf(tx: Db, report: SharedReport, queuedAt: Date): Promise<
     ? `/report/${token}?on=${from}`
     : `/reports?${new URLSearchParams({ ...scope, from, to })}`;
   const covered = await loadReport(tx, workspaceId, report, period);
-  return { ...reportMessage(title, period, covered, path), reportId: id };
+  const { name: agency } = await readBrand(tx, workspaceId);
+  return {
+    ...reportMessage({ ...report, agency, path, isPublic: token !== null }, period, covered),
+    reportId: id,
+  };
 }
 
 /** Enqueues one report whose week or month is up. A period that passed wholly while no worker ran is left out. */
@@ -159,8 +205,10 @@ export async function enqueueReport(tx: Db, outbox: Outbox): Promise<void> {
 /** A queued report is written afresh at each attempt, since its sites, link and maker may all have changed. */
 export async function dispatchReport(tx: Db, { reportId }: Message, queuedAt: Date): Promise<Dispatch> {
   const [report] = reportId ? await select(tx, eq(reports.id, reportId)) : [];
-  if (report && !report.stopped)
-    return { reason: 'send', message: await messageOf(tx, report, queuedAt), withdrawn: [] };
-  const error = report?.stopped ? STOPS[report.stopped] : 'The report is no longer shared.';
-  return { reason: 'withdraw', error, withdrawn: [] };
+  const withdraw = (error: string): Dispatch => ({ reason: 'withdraw', error, withdrawn: [] });
+  if (!report) return withdraw('The report is no longer shared.');
+  if (report.stopped) return withdraw(STOPS[report.stopped]);
+  const message = await messageOf(tx, report, queuedAt);
+  if (message.entries.length > 0) return { reason: 'send', message, withdrawn: [] };
+  return withdraw(`The report on ${scopeWords(report)} would have been empty, as it covers no site.`);
 }

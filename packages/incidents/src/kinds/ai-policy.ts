@@ -19,6 +19,7 @@ const isUnmet = ({ assessment }: Recovery): boolean =>
 
 export const aiPolicy: Kind = {
   name: 'AI policy',
+  plainly: 'AI services were not given the instructions that you chose',
   onManySites: 'the AI policy is broken on',
   asAnswer: 'a file against the AI policy',
   when: { warning: "robots.txt stops following the site's [AI policy](ai-policy.md)." },

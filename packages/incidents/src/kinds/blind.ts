@@ -72,6 +72,7 @@ const hiddenPages: Source<Page> = {
 
 export const blind: Kind = {
   name: 'Cannot be seen',
+  plainly: 'We were kept from checking the site, or part of it',
   onManySites: 'robotswatch cannot see',
   asAnswer: 'an answer that hides the site',
   when: { warning: 'A firewall or an unreadable response keeps robotswatch from seeing the site.' },

@@ -67,6 +67,7 @@ const wrongCanonicals = pageSource<{ how: keyof typeof FIXES; url: string }>({
 
 export const canonical: Kind = {
   name: 'Wrong canonical',
+  plainly: 'Pages told search engines to show another page instead',
   onManySites: 'canonicals are wrong on',
   asAnswer: 'a page with a wrong canonical',
   when: {

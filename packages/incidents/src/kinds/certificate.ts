@@ -32,6 +32,7 @@ const expiry: Source<Certificate> = {
 
 export const certificate: Kind = {
   name: 'Certificate expires',
+  plainly: "The site's security certificate was about to expire",
   onManySites: 'the TLS certificate is about to expire on',
   asAnswer: 'a certificate that is about to expire',
   when: { warning: 'The TLS certificate expires within a week, in the last tenth of its lifetime.' },

@@ -15,6 +15,7 @@ const inFile: Source = fileSource({
 
 export const crawlDelay: Kind = {
   name: 'Crawl too slow',
+  plainly: 'Search engines were told to read the site too slowly to keep up',
   onManySites: 'the Crawl-delay is too long on',
   asAnswer: 'a file with too long a Crawl-delay',
   when: { warning: 'With its Crawl-delay, a crawler needs over 30 days for the known URLs.' },

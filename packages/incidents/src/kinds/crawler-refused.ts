@@ -123,6 +123,7 @@ function ending(incident: Incident, context: Context): Ending {
 
 export const crawlerRefused: Kind = {
   name: 'Crawler refused',
+  plainly: 'The site turned away requests in the name of a search engine or AI service',
   onManySites: 'crawlers are refused on',
   asAnswer: "a refusal of a crawler's User-Agent",
   when: {

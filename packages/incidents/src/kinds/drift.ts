@@ -139,6 +139,7 @@ const fromApproved: Source<Detail> = {
 
 export const drift: Kind = {
   name: 'Not the approved file',
+  plainly: "The site's instructions to search engines were not the approved ones",
   onManySites: 'robots.txt is not the approved file on',
   asAnswer: 'a file that is not the approved one',
   when: { warning: 'The live file does not act like the [approved one](approved-file.md).' },

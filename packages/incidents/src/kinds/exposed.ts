@@ -38,6 +38,7 @@ function lostGuardCause({ situation, comparison }: Assessment, { crawlers }: Exp
 
 export const exposed: Kind = {
   name: 'Exposed',
+  plainly: 'A site that should be private could appear in search results',
   onManySites: 'search engines can get into',
   asAnswer: 'an answer that leaves the site open',
   when: { critical: 'Search engines can index a site that is meant to be closed.' },

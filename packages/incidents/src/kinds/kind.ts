@@ -105,6 +105,8 @@ export interface Recovery {
 export interface Kind {
   /** In the dashboard. */
   name: string;
+  /** What happened, in a report for a client who knows no jargon. */
+  plainly: string | Record<IncidentSeverity, string>;
   /** Before "12 sites" in a subject. */
   onManySites: string;
   /** An answer with this harm, as `unstable` lists it. */

@@ -227,6 +227,7 @@ const blockedUrls: Source<Citation> = { detect: blockedFacts, report: blockedRep
 
 export const moveBroken: Kind = {
   name: 'Move broken',
+  plainly: 'Some old addresses did not lead to the new site',
   onManySites: 'the move is broken on',
   asAnswer: 'an answer that breaks the move',
   when: {

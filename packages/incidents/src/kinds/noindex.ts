@@ -48,6 +48,7 @@ const onPages = pageSource<Directive>({
 
 export const noindex: Kind = {
   name: 'Noindex',
+  plainly: 'Pages asked to be left out of search results',
   onManySites: 'pages say noindex on',
   asAnswer: 'a page that says noindex',
   when: {

@@ -51,6 +51,7 @@ const homePage: Source<Reason> = {
 
 export const notLaunched: Kind = {
   name: 'Not launched',
+  plainly: 'The site was not open to search engines at its launch',
   onManySites: 'the launch has not happened on',
   asAnswer: 'a home page that cannot be indexed',
   when: { critical: 'At its [launch](launch.md), the home page needs a login, fails or points elsewhere.' },

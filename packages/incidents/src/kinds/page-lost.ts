@@ -164,6 +164,7 @@ const movedPages: Source<[Page, ...Page[]]> = {
 
 export const pageLost: Kind = {
   name: 'Pages lost',
+  plainly: 'Pages were missing or did not load',
   onManySites: 'pages are lost on',
   asAnswer: 'a page that is not served',
   when: {

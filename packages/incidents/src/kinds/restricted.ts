@@ -53,6 +53,7 @@ const restrictedPages = pageSource<Restriction[]>({
 
 export const restricted: Kind = {
   name: 'Restricted',
+  plainly: 'Pages limited what search engines may show or follow',
   onManySites: 'snippets or links are restricted on',
   asAnswer: 'a page that says nosnippet or nofollow',
   when: {

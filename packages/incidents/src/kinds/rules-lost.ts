@@ -20,6 +20,7 @@ function isStanding(fact: FileFact, { comparison, situation }: Context): boolean
 
 export const rulesLost: Kind = {
   name: 'Rules lost',
+  plainly: "The site's instructions to search engines went missing",
   onManySites: 'the rules are gone from',
   asAnswer: 'an answer without the rules',
   when: { warning: 'Nothing is blocked any more, as when robots.txt goes missing.' },

@@ -39,6 +39,10 @@ const inFile: Source = {
 
 export const siteBlocked: Kind = {
   name: 'Site blocked',
+  plainly: {
+    critical: 'Search engines were told to stay away from the whole site',
+    warning: 'A service that can bring visitors was told to stay away from the site',
+  },
   onManySites: 'crawlers are blocked from',
   asAnswer: 'a file that blocks the site',
   when: {

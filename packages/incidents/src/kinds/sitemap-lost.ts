@@ -123,6 +123,7 @@ const unremembered: Source<number> = {
 
 export const sitemapLost: Kind = {
   name: 'Sitemap lost',
+  plainly: 'Search engines lost all or part of your list of pages',
   onManySites: 'the sitemap is lost on',
   asAnswer: 'a file without a usable sitemap',
   when: {

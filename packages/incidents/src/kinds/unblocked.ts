@@ -4,6 +4,7 @@ import type { Kind } from './kind.ts';
 
 export const unblocked: Kind = {
   name: 'URLs unblocked',
+  plainly: 'Search engines could read pages that are meant to be off limits',
   onManySites: 'URLs that must stay blocked are open on',
   asAnswer: 'a file that opens URLs which must stay blocked',
   when: { warning: 'A URL that [must stay blocked](approved-file.md#keep-urls-blocked) is open.' },

@@ -38,6 +38,7 @@ function outageReport({ situation: { site, memory, evidence }, answer, now }: Co
 
 export const unreachable: Kind = {
   name: 'Unreachable',
+  plainly: 'Search engines could not reach the site',
   onManySites: 'robots.txt is unreachable on',
   asAnswer: 'a failed fetch',
   when: { critical: 'robots.txt gives a 5xx, a 429 or no answer, so Google stops crawling.' },

@@ -70,6 +70,7 @@ export const swings: Source<Swinging> = {
 
 export const unstable: Kind = {
   name: 'Unstable',
+  plainly: 'The site kept changing its answer to search engines',
   onManySites: 'answers keep switching on',
   asAnswer: 'alternating answers',
   when: {

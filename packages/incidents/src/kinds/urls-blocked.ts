@@ -158,6 +158,7 @@ export function standingBlocksNote({ incident, assessment: { facts, situation } 
 
 export const urlsBlocked: Kind = {
   name: 'URLs blocked',
+  plainly: 'Search engines were told not to read some pages or files',
   onManySites: 'known URLs are blocked on',
   asAnswer: 'a file that blocks known URLs',
   when: {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { siteReport } from './period-report.ts';
 import { lastWhole } from './schedule.ts';
+import { resultOf, verdictOf } from './verdict.ts';
 import { openPercent, reportMessage } from './words.ts';
 
 const HOUR = 3_600_000;
@@ -35,7 +36,7 @@ function reportOf(record) {
 }
 
 function textOf(report) {
-  const { lead, entries } = reportMessage('Client', PERIOD, [report], '/');
+  const { lead, entries } = reportMessage({ subject: 'Client', path: '/' }, PERIOD, [report]);
   return `${lead} ${entries[0].effect}`;
 }
 
@@ -73,13 +74,13 @@ describe('time that was not seen', () => {
   ])('is neither open nor down: %s', (_, unseen) => {
     const report = reportOf({ watched: hours(50, 90), incidents: [lasting(55, 85)], ...unseen });
     expect(report).toMatchObject({ watchedSeconds: 20 * 3600, openShare: 0.5 });
-    expect(textOf(report)).toContain('Not counted: 3 days 8 hours not seen');
+    expect(textOf(report)).toContain('Not counted: 3 days 8 hours not checked');
   });
 
   it('gives no percentage, and no clean record, if that is all of it', () => {
     const report = reportOf({ watched: hours(200, 300) });
     expect(report).toMatchObject({ watchedSeconds: 0, openShare: null });
-    expect(textOf(report)).toMatch(/Not seen in this period$/);
+    expect(textOf(report)).toMatch(/^We could not check example.com in this period/);
   });
 });
 
@@ -97,14 +98,14 @@ describe('what was meant', () => {
     };
     expect(reportOf({ ...closedLater, incidents: [lasting(60, 70)] }).openShare).toBe(0.9);
     expect(textOf(reportOf({ log: [logged('edited', 200, { intent: 'open' })] }))).toContain(
-      'Meant to be closed',
+      'Out of search on purpose',
     );
   });
 
   it('is left out during a snooze, but not before it or after it', () => {
     const maintenance = reportOf({ log: [snoozed(10, 40)], incidents: [lasting(20, 30)] });
     expect(maintenance).toMatchObject({ openShare: 1, incidentCount: 0, incidents: [{ meant: 'snoozed' }] });
-    expect(textOf(maintenance)).toContain('Not counted: 10 hours of snoozed downtime');
+    expect(textOf(maintenance)).toContain('Not counted: 10 hours with alerts paused');
     const overrun = reportOf({
       log: [snoozed(10, 90), logged('unsnoozed', 30)],
       incidents: [lasting(5, 45)],
@@ -179,7 +180,7 @@ it.each([
 ])('never says 100%% beside a running critical %s', (_, record) => {
   const text = textOf(reportOf(record));
   expect(text).not.toContain('100%');
-  expect(text).toContain('1 critical incident was still open');
+  expect(text).toContain('a serious problem that was not fixed');
 });
 
 it('rounds no outage away', () =>
@@ -209,7 +210,7 @@ it('counts an outage that outlasts a maintenance window only from its end, and s
     meantSeconds: { maintenance: 4 * 3600, snoozed: 0 },
     incidents: [{ meant: null, maintenanceSeconds: 2 * 3600 }, { meant: 'maintenance' }],
   });
-  expect(textOf(report)).toContain('1 incident, lasting 5 hours; 1 incident in planned maintenance');
+  expect(textOf(report)).toContain('stay away from the whole site, for 5 hours.');
   expect(textOf(report)).toContain('Not counted: 4 hours of planned maintenance');
 });
 
@@ -221,7 +222,74 @@ it('names in its mail the blocked AI crawlers that obey and those that do not, i
     { crawler: 'Bytespider', behaviour: 'still-fetching', verified: 0 },
   ];
   expect(textOf(reportOf({ aiCrawlers }))).toMatch(
-    /no incident\. Blocked and still fetching: Bytespider \(not verified\)\. Blocked and obeying: GPTBot$/,
+    /of the time\. Blocked and still fetching: Bytespider \(not verified\)\. Blocked and obeying: GPTBot$/,
   );
-  expect(textOf(reportOf({}))).toMatch(/no incident$/);
+  expect(textOf(reportOf({}))).toMatch(/No problem. Open to search 100% of the time$/);
+});
+
+describe('the verdict', () => {
+  const finding = (severity, urls) => ({ findings: [{ severity, urls }] });
+  const warning = { severity: 'warning' };
+  const accepted = (hour, options) =>
+    incident(
+      [
+        ['opened', hour],
+        ['accepted', hour + 1],
+      ],
+      options,
+    );
+  const CASES = [
+    ['serious', { incidents: [incident([['opened', 95]])] }],
+    ['serious', { log: [snoozed(90, 110)], incidents: [incident([['opened', 95]])] }],
+    [
+      'serious',
+      { site: { ...SITE, intent: 'closed' }, incidents: [incident([['opened', 5]], { kind: 'exposed' })] },
+    ],
+    ['serious-today', finding('critical', 0)],
+    ['was-serious', { incidents: [lasting(10, 10.001)] }],
+    ['unseen', { watched: null }],
+    ['unseen', { answers: [{ at: -HOUR, hidden: true }] }],
+    ['unseen', { log: [logged('paused', -1)] }],
+    ['lesser', { incidents: [incident([['opened', 95]], warning)] }],
+    ['lesser-today', finding('warning', 40)],
+    ['lesser-today', { site: { ...SITE, breaches: ['GPTBot'] } }],
+    ['was-lesser', { incidents: [lasting(10, 20, warning)] }],
+    ['partly-seen', { watched: hours(90, 500) }],
+    ['partly-seen', { gaps: [hours(10, 12)] }],
+    ['partly-seen', { incidents: [accepted(-9, { kind: 'blind', ...warning })] }],
+    ['closed', { site: { ...SITE, intent: 'closed' } }],
+    ['closed', { incidents: [accepted(-9)] }],
+    ['planned', { log: [snoozed(5, 25)], incidents: [lasting(10, 20)] }],
+    ['planned', { incidents: [accepted(-9, { kind: 'noindex' })] }],
+    ['improvable', finding('warning', 0)],
+    ['fine', { gaps: [hours(10, 10.1)] }],
+  ];
+
+  it.each(CASES)('is %s in case %#', (result, record) => {
+    const report = reportOf(record);
+    expect(resultOf(report)).toBe(result);
+    expect(verdictOf([reportOf({}), report]).tone === 'good').toBe(result === 'fine');
+  });
+
+  it('leads with the worst sites, and accounts for all', () => {
+    const sites = (names, record) =>
+      [...names].map((name) => reportOf({ ...record, site: { ...SITE, name } }));
+    const hurt = sites('ab', { incidents: [incident([['opened', 95]])] });
+    expect(verdictOf([...sites('defg'), ...sites('c', { watched: null }), ...hurt])).toEqual({
+      tone: 'critical',
+      headline: '2 of 7 sites had a serious problem that was not fixed by the end of the period.',
+      others: [
+        'We could not check c in this period.',
+        '4 sites stayed open to search engines, with no problem.',
+      ],
+    });
+    expect(verdictOf([hurt[0]]).others).toEqual([
+      'Search engines were told to stay away from the whole site.',
+    ]);
+    expect(verdictOf(sites('abc')).headline).toBe(
+      'All 3 sites stayed open to search engines, with no problem.',
+    );
+  });
+
+  it('is no all-clear for no sites', () => expect(verdictOf([]).tone).toBe('warning'));
 });

@@ -36,13 +36,14 @@ export interface SiteRecord {
   /** The latest few, oldest first. */
   changes: { version: number; at: number; severity: Severity; summary: string }[];
   /** Those above a notice that stand today and are not dismissed, the worst first. */
-  findings: { severity: Severity; message: string }[];
+  findings: { code: string; severity: Severity; message: string; lines: number[]; urls: number }[];
   /** By its access logs, if it has any of the period. */
   aiCrawlers?: AiCrawler[];
 }
 
 interface ReportedIncident {
   id: string;
+  kind: IncidentKind;
   effect: string;
   severity: IncidentSeverity;
   from: Date;
@@ -58,7 +59,13 @@ export interface SiteReport {
   site: SiteRecord['site'];
   /** The time for which robotswatch could see the site. */
   watchedSeconds: number;
-  /** The parts of that in which it was out of search on purpose. */
+  /** The rest of the period. */
+  unseenSeconds: number;
+  /** Whether a firewall hid its file or some of its pages, even if that was accepted. */
+  wasBlind: boolean;
+  /** Whether a critical incident stood accepted, even from before the period. */
+  hasAccepted: boolean;
+  /** The parts of the watched time in which it was out of search on purpose. */
   meantSeconds: { closed: number; accepted: number; maintenance: number; snoozed: number };
   /** The rest. */
   countedSeconds: number;
@@ -125,6 +132,7 @@ function reportedIncident(
   return [
     {
       id: incident.id,
+      kind: incident.kind,
       effect: effectOf(incident, period),
       severity: open.some(isCritical) ? 'critical' : 'warning',
       from: new Date(from),
@@ -199,6 +207,9 @@ export function siteReport(record: SiteRecord, period: Period): SiteReport {
   return {
     site,
     watchedSeconds: outside() / 1000,
+    unseenSeconds: (period.to - period.from - outside()) / 1000,
+    wasBlind: record.incidents.some((each) => each.kind === 'blind' && spansOf(each, period).length > 0),
+    hasAccepted: critical.some((span) => span.accepted),
     meantSeconds: {
       closed: (outside() - outside(closed)) / 1000,
       accepted: (outside(closed, down) - openMs) / 1000,

@@ -1,9 +1,11 @@
-import { counted, listOf } from '@robotswatch/robots';
+import { counted, groupBy, listOf } from '@robotswatch/robots';
 import { BEHAVIOUR_NAMES, byBehaviour } from '../crawls/behaviour.ts';
 import { MOST_ENTRIES, durationOf, type Message } from '../message.ts';
 import { changeEntry } from '../policy/digest.ts';
-import { totalsOf, type SiteReport } from './period-report.ts';
+import type { SiteReport } from './period-report.ts';
 import type { Period } from './periods.ts';
+import { plainIncident } from './plain-words.ts';
+import { resultOf, RESULTS, verdictOf } from './verdict.ts';
 
 /**
  * Rounded down, so that only an unbroken period is 100%. Null if no time was counted, or if 100% would stand
@@ -17,32 +19,18 @@ export function openPercent({
   return `${Math.min(Math.floor(openShare * 1000 + 1e-9), openShare < 1 ? 999 : 1000) / 10}%`;
 }
 
-type Times = Pick<SiteReport, 'watchedSeconds' | 'meantSeconds' | 'countedSeconds' | 'ongoingCriticals'>;
+type Times = Pick<SiteReport, 'unseenSeconds' | 'meantSeconds' | 'countedSeconds'>;
 
-/** What stands for a site that has no percentage. */
-export function whyNoPercent({ watchedSeconds, meantSeconds, ongoingCriticals }: Times): string {
-  if (ongoingCriticals > 0) return 'Critical incident open';
-  if (watchedSeconds === 0) return 'Not seen in this period';
-  return meantSeconds.closed === watchedSeconds ? 'Meant to be closed' : 'Out of search on purpose';
-}
-
-/** "Not counted: 3 days meant to be closed and 2 hours of snoozed downtime". Null if the percentage has it all. */
-export function uncountedWords(
-  { watchedSeconds, meantSeconds, countedSeconds }: Times,
-  period: Period,
-): string | null {
+/** "Not counted: 3 days meant to be closed and 2 hours not checked". Null if the percentage has it all. */
+export function uncountedWords({ unseenSeconds, meantSeconds, countedSeconds }: Times): string | null {
   const parts = Object.entries({
-    'not seen': (period.to - period.from) / 1000 - watchedSeconds,
+    'not checked': unseenSeconds,
     'meant to be closed': meantSeconds.closed,
-    'of accepted downtime': meantSeconds.accepted,
+    'of intended downtime': meantSeconds.accepted,
     'of planned maintenance': meantSeconds.maintenance,
-    'of snoozed downtime': meantSeconds.snoozed,
+    'with alerts paused': meantSeconds.snoozed,
   }).flatMap(([why, seconds]) => (seconds >= 1 ? `${durationOf(seconds).replace(' and ', ' ')} ${why}` : []));
   return countedSeconds > 0 && parts.length > 0 ? `Not counted: ${listOf(parts, parts.length)}` : null;
-}
-
-export function ongoingWords(count: number): string {
-  return `${counted(count, 'critical incident was', 'critical incidents were')} still open at the end of the period.`;
 }
 
 const DAYS = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
@@ -52,73 +40,101 @@ export function periodWords({ from, to }: Period): string {
   return DAYS.formatRange(from, Math.max(from, to - 1));
 }
 
-/** What a report covers. `title` is the name of its site or workspace, or its tag. */
+/** What a report covers. `subject` is the name of its site or workspace, or its tag. */
 export function scopeWords({
   siteId,
   tag,
-  title,
+  subject,
 }: {
   siteId: string | null;
   tag: string | null;
-  title: string;
+  subject: string;
 }): string {
-  if (siteId) return `the site ${title}`;
-  return tag ? `the sites tagged ${title}` : `every site in the workspace ${title}`;
+  if (siteId) return `the site ${subject}`;
+  return tag ? `the sites tagged ${subject}` : `every site in the workspace ${subject}`;
 }
 
-function siteLine(report: SiteReport, period: Period): string {
-  const { site, incidents, incidentCount, ongoingCriticals, changeCount, findingCount } = report;
-  const lasting = durationOf(
-    incidents.reduce(
-      (sum, { seconds, maintenanceSeconds, meant }) => sum + (meant ? 0 : seconds - maintenanceSeconds),
-      0,
+const NAMED_PROBLEMS = 2;
+
+function siteLine(report: SiteReport): string {
+  const { site, incidents, findingCount } = report;
+  const problems = [
+    ...groupBy(
+      incidents.filter(({ meant }) => !meant),
+      plainIncident,
     ),
-  );
+  ].map(([words, alike]) => {
+    const lasting = alike.reduce(
+      (sum, { seconds, maintenanceSeconds }) => sum + seconds - maintenanceSeconds,
+      0,
+    );
+    return {
+      line: `${words}, for ${durationOf(lasting)}`,
+      isCritical: alike.some(({ severity }) => severity === 'critical'),
+    };
+  });
   const percent = openPercent(report);
-  const planned = incidents.filter(({ meant }) => meant === 'maintenance').length;
-  const facts = [
-    percent ? `Open to search ${percent} of the time` : whyNoPercent(report),
-    incidentCount > 0 && `${counted(incidentCount, 'incident')}, lasting ${lasting}`,
-    incidents.length === 0 && report.watchedSeconds > 0 && 'no incident',
-    planned > 0 && `${counted(planned, 'incident')} in planned maintenance`,
-    incidents.length > incidentCount + planned &&
-      counted(incidents.length - incidentCount - planned, 'accepted or snoozed incident'),
-    percent && ongoingCriticals > 0 && 'still critical at the end',
-    changeCount > 0 && counted(changeCount, 'change'),
-    findingCount > 0 && counted(findingCount, 'finding'),
-    site.breaches.length > 0 && 'AI policy broken',
-  ];
-  const blocked = byBehaviour(report.aiCrawlers)
-    .filter(({ behaviour }) => behaviour === 'still-fetching' || behaviour === 'obeying')
-    .map(({ behaviour, names }) => `${BEHAVIOUR_NAMES[behaviour]}: ${names}`);
-  return [facts.filter(Boolean).join('; '), uncountedWords(report, period), ...blocked]
+  const unnamed = problems.length - NAMED_PROBLEMS;
+  return [
+    RESULTS[resultOf(report)].label,
+    ...problems
+      .sort((a, b) => Number(b.isCritical) - Number(a.isCritical))
+      .slice(0, NAMED_PROBLEMS)
+      .map(({ line }) => line),
+    unnamed > 0 && counted(unnamed, 'more problem'),
+    percent && `Open to search ${percent} of the time`,
+    uncountedWords(report),
+    findingCount > 0 && `${counted(findingCount, 'thing')} to improve`,
+    site.breaches.length > 0 && 'Your AI policy is not followed',
+    ...byBehaviour(report.aiCrawlers)
+      .filter(({ behaviour }) => behaviour === 'still-fetching' || behaviour === 'obeying')
+      .map(({ behaviour, names }) => `${BEHAVIOUR_NAMES[behaviour]}: ${names}`),
+  ]
     .filter(Boolean)
     .join('. ');
 }
 
-/** `sites` are worst first. `path` leads to the whole report. */
-export function reportMessage(title: string, period: Period, sites: SiteReport[], path: string): Message {
-  const totals = totalsOf(sites);
-  const { incidents, ongoingCriticals, changes, findings } = totals;
-  const percent = openPercent(totals);
-  const open = percent ? `, open to search ${percent} of the time` : '';
-  const ongoing = ongoingCriticals > 0 ? ` ${ongoingWords(ongoingCriticals)}` : '';
+interface Sent {
+  subject: string;
+  title: string | null;
+  note: string | null;
+  agency: string | null;
+  /** Of the whole report: its read-only link, or else its page in the dashboard. */
+  path: string;
+  isPublic: boolean;
+}
+
+/** `sites` are worst first. */
+export function reportMessage(
+  { subject, title, note, agency, path, isPublic }: Sent,
+  period: Period,
+  sites: SiteReport[],
+): Message {
+  const verdict = verdictOf(sites);
+  const head = {
+    title: title ?? `Report for ${subject}`,
+    period: periodWords(period),
+    verdict,
+    note,
+    agency,
+  };
   return {
     type: 'report',
     tone: 'notice',
-    subject: `Report for ${title}, ${periodWords(period)}`,
-    lead: `${counted(sites.length, 'site')}${open}, with ${counted(incidents, 'incident')} and ${counted(changes, 'change')} affecting crawlers.${ongoing} ${counted(findings, 'finding is', 'findings are')} open today.`,
-    entries: sites.slice(0, MOST_ENTRIES).map((report) => ({
-      ...changeEntry({
-        site: report.site,
-        version: 0,
-        seenAt: new Date(period.to),
-        summary: siteLine(report, period),
-      }),
-      path,
-    })),
+    subject: `${head.title}, ${head.period}`,
+    lead: [verdict.headline, ...verdict.others].join(' '),
+    report: head,
+    entries: sites.slice(0, MOST_ENTRIES).map((report) => {
+      const { site } = report;
+      const { tone } = RESULTS[resultOf(report)];
+      return {
+        ...changeEntry({ site, version: 0, seenAt: new Date(period.to), summary: siteLine(report) }),
+        tone: tone === 'critical' || tone === 'warning' ? tone : 'notice',
+        path: isPublic ? `${path}#site-${site.id}` : `/sites/${site.id}`,
+      };
+    }),
     brief: true,
     more: Math.max(0, sites.length - MOST_ENTRIES),
-    action: { label: 'Read the report', path },
+    action: { label: isPublic ? 'Read the report' : 'Sign in to read the report', path },
   };
 }

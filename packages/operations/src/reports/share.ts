@@ -7,13 +7,15 @@ import { operation, type Context } from '../operation.ts';
 import { optionalPaging, pagedInMemory, pageOf } from '../paging.ts';
 import { dayOrTime, period, periodIn } from '../period.ts';
 import { found, invalid, Refusal } from '../refusal.ts';
-import { readReport, report, REPORT_DAYS, scope, titleOf } from './read.ts';
+import { brand, readBrand } from './brand.ts';
+import { readReport, report, REPORT_DAYS, scope, subjectOf, wording } from './read.ts';
 
 const every = z.enum(['week', 'month']);
 
 const shared = z.object({
   id: z.uuid(),
-  title: z.string(),
+  title: z.string().describe('By default, the name of its site or workspace, or its tag.'),
+  note: z.string().nullable(),
   covers: z.string().describe('In words, such as "the sites tagged client-a".'),
   siteId: z.uuid().nullable(),
   tag: z.string().nullable(),
@@ -24,7 +26,12 @@ const shared = z.object({
     .describe('Set in place of a period. The link then shows the last whole week or month.'),
   channelId: z.uuid().nullable(),
   channelName: z.string().nullable(),
-  dueAt: z.date().nullable().describe('When the period ends that is sent next.'),
+  channelProblem: z
+    .enum(['off', 'unsubscribed', 'gone', 'removed', 'failing', 'no-mail-server'])
+    .nullable()
+    .describe('Why it does not reach its channel. One that is `failing` is still tried.'),
+  empty: z.boolean().describe('True while no site has its tag. It is then not sent.'),
+  dueAt: z.date().nullable().describe('When the period ends that is sent next. Null if none will be.'),
   url: z
     .string()
     .nullable()
@@ -43,28 +50,42 @@ const shared = z.object({
 
 export type SharedReport = z.output<typeof shared>;
 
-function show({ settings }: Context, row: store.SharedReport): SharedReport {
-  const url = row.token && `${settings.publicUrl}/report/${row.token}`;
-  return {
-    ...row,
-    url,
-    covers: scopeWords(row),
-    from: row.periodFrom,
-    to: row.periodTo,
-    dueAt: row.channelId && !row.stopped ? row.dueAt : null,
-    madeBy: row.maker.email,
-    linkMadeBy: row.linkMaker.email,
-  };
+function channelProblemOf(
+  { settings }: Context,
+  { channel }: store.SharedReport,
+): SharedReport['channelProblem'] {
+  if (!channel) return null;
+  if (channel.removedAt) return 'removed';
+  if (channel.state !== 'active') return channel.state;
+  if (channel.destination.type === 'email' && !settings.mailConfigured) return 'no-mail-server';
+  return channel.lastError ? 'failing' : null;
+}
+
+async function show(context: Context, rows: store.SharedReport[]): Promise<SharedReport[]> {
+  const emptyIds = await store.emptyReports(context.db, context.workspaceId, rows);
+  return rows.map((row) => {
+    const empty = emptyIds.has(row.id);
+    return {
+      ...{ ...row, empty },
+      title: row.title ?? row.subject,
+      url: row.token && `${context.settings.publicUrl}/report/${row.token}`,
+      covers: scopeWords(row),
+      from: row.periodFrom,
+      to: row.periodTo,
+      channelProblem: channelProblemOf(context, row),
+      dueAt: row.channel?.state === 'active' && !row.stopped && !empty ? row.dueAt : null,
+      madeBy: row.maker.email,
+      linkMadeBy: row.linkMaker.email,
+    };
+  });
 }
 
 const makerIn = async ({ db, workspaceId, user }: Context): Promise<store.schema.Maker> =>
   found(await store.makerOf(db, workspaceId, user.id), 'member');
 
 async function readShared(context: Context, id: string): Promise<SharedReport> {
-  return show(
-    context,
-    found((await store.listSharedReports(context.db, context.workspaceId, id))[0], 'report'),
-  );
+  const rows = await store.listSharedReports(context.db, context.workspaceId, id);
+  return found((await show(context, rows))[0], 'report');
 }
 
 export const listSharedReports = operation({
@@ -74,10 +95,7 @@ export const listSharedReports = operation({
   output: pageOf(shared),
   async handle(context, input) {
     const rows = await store.listSharedReports(context.db, context.workspaceId);
-    return pagedInMemory(
-      input,
-      rows.map((row) => show(context, row)),
-    );
+    return pagedInMemory(input, await show(context, rows));
   },
 });
 
@@ -87,14 +105,15 @@ export const shareReport = operation({
   input: z.object({
     ...scope,
     ...period,
+    ...wording,
     every: every.optional().describe('In place of a period. Weeks start on Monday, and both are in UTC.'),
     channel: z.uuid().optional().describe('With `every`: where to send it.'),
   }),
   output: shared,
   async handle(context, input) {
     const { db, workspaceId } = context;
-    const { site: siteId, tag, every, channel: channelId } = input;
-    await titleOf(context, input);
+    const { site: siteId, tag, title, note, every, channel: channelId } = input;
+    await subjectOf(context, input);
     if (channelId && !showChannel(context, await requireChannel(context, channelId)).takesReports)
       throw invalid('channel', 'This channel takes only incidents, and no report.');
     if (channelId && !every) throw invalid('every', 'Say whether to send it every week or every month.');
@@ -118,7 +137,7 @@ export const shareReport = operation({
     const createdAt = new Date();
     const fixed = every ? null : periodIn(input, REPORT_DAYS);
     const id = await store.addSharedReport(db, {
-      ...{ workspaceId, siteId, tag, every, channelId, createdAt },
+      ...{ workspaceId, siteId, tag, title, note, every, channelId, createdAt },
       maker: await makerIn(context),
       ...(fixed && { periodFrom: new Date(fixed.from), periodTo: new Date(fixed.to) }),
       dueAt: every && channelId ? new Date(lastWhole(every, createdAt).nextEnd) : null,
@@ -127,16 +146,36 @@ export const shareReport = operation({
   },
 });
 
-export const setReportLink = operation({
-  summary: "Revoke a shared report's link, or make a new one",
+/** Whoever has the link would see the new tag's sites, so a report may only follow a tag that has been renamed. */
+async function checkNewTag(context: Context, { empty }: SharedReport, tag: string): Promise<void> {
+  if (!empty)
+    throw invalid(
+      'tag',
+      'A report takes another tag only once no site has its own. Share a new one instead.',
+    );
+  const inUse = await store.tagsInUse(context.db, context.workspaceId);
+  if (!inUse.some((each) => each.toLowerCase() === tag.toLowerCase()))
+    throw invalid('tag', 'No site has this tag.');
+}
+
+export const editSharedReport = operation({
+  summary: "Change a shared report's title, note or tag, revoke its link, or make a new one",
   description: 'A new link is yours, and starts a report that has stopped again.',
   role: 'editor',
-  input: z.object({ id: z.uuid(), link: z.boolean() }),
+  input: z.object({
+    id: z.uuid(),
+    link: z.boolean().optional(),
+    ...wording,
+    tag: scope.tag.describe('Only while it is `empty`: the new name of its tag.'),
+  }),
   output: shared,
-  async handle(context, { id, link }) {
+  async handle(context, { id, link, ...edit }) {
     const { db, workspaceId } = context;
+    const before = await readShared(context, id);
+    if (edit.tag !== undefined) await checkNewTag(context, before, edit.tag);
+    await store.editSharedReport(db, workspaceId, id, edit);
     if (link) await store.renewReportLink(db, workspaceId, id, await makerIn(context));
-    else await store.revokeReportLink(db, workspaceId, id);
+    else if (link === false) await store.revokeReportLink(db, workspaceId, id);
     return readShared(context, id);
   },
 });
@@ -170,10 +209,11 @@ export const getLinkedReport = operation({
   summary: 'Get the report that a read-only link leads to',
   role: 'anyone',
   input: z.object({ token: linkToken, on: dayOrTime.optional() }),
-  output: report,
+  output: report.extend({ brand }),
   async handle({ db }, { token, on }) {
     const row = await store.findReportByToken(db, token);
     if (!row) throw new Refusal('not-found', NO_REPORT);
-    return readReport(db, { ...row, within: row.workspaceId }, periodOf(row, on));
+    const shown = await readReport(db, { ...row, within: row.workspaceId }, periodOf(row, on));
+    return { ...shown, brand: await readBrand(db, row.workspaceId) };
   },
 });

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { listOf } from '@robotswatch/robots';
   import { page } from '$app/state';
   import CoverageGaps from '$lib/channels/CoverageGaps.svelte';
   import FailingChannels from '$lib/channels/FailingChannels.svelte';
@@ -46,6 +47,14 @@
       {failedDeliveries === 1 ? 'message' : 'messages'} could not be delivered.
     </strong>
     <a href="/deliveries?state=failed">See why, and retry</a>
+  </Notice>
+{/if}
+{#if data.lostTags.length > 0}
+  <Notice tone="warning">
+    <span class="anywhere">
+      <strong>A scheduled report is not being sent:</strong> no site is tagged {listOf(data.lostTags)}.
+      <a href="/reports#shared">Choose the new tag, or stop sharing it</a>
+    </span>
   </Notice>
 {/if}
 {#if coverage}<CoverageGaps {coverage} />{/if}

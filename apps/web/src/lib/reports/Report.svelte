@@ -1,210 +1,261 @@
 <script lang="ts">
-  import {
-    BEHAVIOUR_NAMES,
-    byBehaviour,
-    durationOf,
-    ongoingWords,
-    openPercent,
-    periodWords,
-    uncountedWords,
-    whyNoPercent,
-  } from '@robotswatch/incidents';
-  import type { ShownReport } from '@robotswatch/operations';
-  import { counted, listOf } from '@robotswatch/robots';
-  import BehaviourMark from '$lib/crawls/BehaviourMark.svelte';
-  import { AI_PURPOSES } from '$lib/sites/choices.ts';
-  import Badge from '$lib/ui/Badge.svelte';
-  import Notice from '$lib/ui/Notice.svelte';
-  import Prose from '$lib/ui/Prose.svelte';
-  import SeverityBadge from '$lib/ui/SeverityBadge.svelte';
+  import { openPercent, periodWords, RESULTS, uncountedWords } from '@robotswatch/incidents';
+  import type { ShownBrand, ShownReport } from '@robotswatch/operations';
+  import { counted } from '@robotswatch/robots';
+  import Icon from '$lib/ui/Icon.svelte';
   import Table from '$lib/ui/Table.svelte';
+  import { TONE_ICONS } from '$lib/ui/tone.ts';
+  import SiteSection from './SiteSection.svelte';
+
+  interface Props {
+    report: ShownReport;
+    brand: ShownBrand;
+    /** True on a page that has no heading of its own. */
+    alone?: boolean;
+  }
 
   /** It links nowhere, as its reader may have no account. */
-  let { report }: { report: ShownReport } = $props();
+  let { report, brand, alone = false }: Props = $props();
 
   type Row = ShownReport['sites'][number];
 
-  const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
-  const MOMENT = new Intl.DateTimeFormat('en-GB', {
-    dateStyle: 'medium',
-    timeStyle: 'short',
-    timeZone: 'UTC',
-  });
-  const MEANT = { accepted: 'Accepted', maintenance: 'Planned maintenance', snoozed: 'Snoozed' };
+  const FEW_SITES = 10;
 
-  const { title, from, to, totals, sites, cut } = $derived(report);
-  const period = $derived({ from: from.getTime(), to: to.getTime() });
-  const eventful = $derived(
-    sites.filter(
-      (row) =>
-        row.incidents.length +
-          row.changeCount +
-          row.findingCount +
-          row.site.breaches.length +
-          row.aiCrawlers.length >
-        0,
-    ),
-  );
-  const figures = $derived({
-    'Open to search': openPercent(totals) ?? '–',
-    Incidents: totals.incidents,
-    Changes: totals.changes,
-    'Findings today': totals.findings,
-  });
+  const { title, subject, note, verdict, from, to, totals, sites, cut } = $derived(report);
+  const hasStory = ({ incidents, findingCount, site, aiCrawlers }: Row): boolean =>
+    incidents.length + findingCount + site.breaches.length + aiCrawlers.length > 0;
+  const eventful = $derived(sites.filter(hasStory));
+  /** In a long report, the sites with nothing to tell are only named, at its end. */
+  const isQuiet = (row: Row): boolean => sites.length > FEW_SITES && row.result === 'fine' && !hasStory(row);
+  const quiet = $derived(sites.filter(isQuiet));
+  const tabled = $derived(sites.filter((row) => !isQuiet(row)));
 
-  function policyWords({ site: { aiPolicy, breaches, fileRead } }: Row): string {
-    const stances = AI_PURPOSES.flatMap(({ purpose, label }) =>
-      aiPolicy?.[purpose] ? `${label}: ${aiPolicy[purpose]}` : [],
-    );
-    if (stances.length === 0) return 'None set';
-    if (!fileRead) return 'Not known: robots.txt has not been read';
-    return `${breaches.length > 0 ? 'Broken' : 'Kept'} (${stances.join(', ')})`;
+  function policyWords({ site }: Row): string | null {
+    if (!Object.values(site.aiPolicy ?? {}).some(Boolean)) return null;
+    if (!site.fileRead) return 'Not known';
+    return site.breaches.length > 0 ? 'Not followed' : 'Followed';
   }
 </script>
 
-<article class="stack">
-  <div>
-    <h2 class="title anywhere">robots.txt report for {title}</h2>
+<article class="report">
+  <header>
+    {#if brand.logo || brand.name}
+      <p class="brand">
+        {#if brand.logo}<img src={brand.logo} alt={brand.name ? '' : 'Logo'} />{/if}
+        {#if brand.name}<span class="anywhere">{brand.name}</span>{/if}
+      </p>
+    {/if}
+    <svelte:element this={alone ? 'h1' : 'h2'} class="title anywhere">
+      {title === subject ? `Report for ${subject}` : title}
+    </svelte:element>
     <p class="muted">
-      {periodWords(period)} (UTC), {counted(totals.sites, 'site')}
+      Search engine access, {periodWords({ from: from.getTime(), to: to.getTime() })} (UTC)
     </p>
+  </header>
+
+  <div class="verdict tone-{verdict.tone}">
+    <p class="headline anywhere">
+      <span class="toned"><Icon name={TONE_ICONS[verdict.tone]} /></span>
+      {verdict.headline}
+    </p>
+    {#each verdict.others as sentence (sentence)}<p class="anywhere">{sentence}</p>{/each}
   </div>
-  {#if totals.ongoingCriticals > 0}<Notice tone="warning">
-      {ongoingWords(totals.ongoingCriticals)}
-    </Notice>{/if}
-  <dl class="figures">
-    {#each Object.entries(figures) as [label, value] (label)}
-      <div class="card">
-        <dt class="small muted">{label}</dt>
-        <dd>{value.toLocaleString('en-GB')}</dd>
-      </div>
-    {/each}
-  </dl>
-  {#if cut}
-    <Notice>
-      The figures cover all {counted(totals.sites, 'site')}. Only the worst {sites.length.toLocaleString(
-        'en-GB',
-      )} are listed.
-    </Notice>
-  {/if}
-  <div class="card flush">
+  {#if note}<p class="note anywhere">{note}</p>{/if}
+
+  {#if cut}<p>Only the worst {counted(sites.length, 'site')} are listed.</p>{/if}
+  {#if tabled.length > 0}
     <Table label="Sites in the report">
       <thead>
         <tr>
-          <th>Site</th><th>Open to search</th><th class="end">Incidents</th><th class="end">Changes</th>
-          <th class="end">Findings today</th><th>AI policy today</th>
+          <th>Site</th><th>Result</th><th>Open to search</th>
         </tr>
       </thead>
       <tbody>
-        {#each sites as row (row.site.id)}
-          <tr>
-            <th scope="row" class="name">{row.site.name}</th>
-            <td class="small open">
-              {openPercent(row) ?? whyNoPercent(row)}
-              <p class="muted">{uncountedWords(row, period)}</p>
+        {#each tabled as row (row.site.id)}
+          {const { tone, label } = $derived(RESULTS[row.result])}
+          {const policy = $derived(policyWords(row))}
+          {const uncounted = $derived(uncountedWords(row))}
+          <tr id={hasStory(row) ? undefined : `site-${row.site.id}`}>
+            <th scope="row" class="anywhere">{row.site.name}</th>
+            <td class="result tone-{tone}">
+              <span class="toned"><Icon name={TONE_ICONS[tone]} /></span>
+              {label}{#if policy}<p class="small muted">AI policy today: {policy}</p>{/if}
             </td>
-            <td class="end">{row.incidentCount}</td>
-            <td class="end">{row.changeCount}</td>
-            <td class="end">{row.findingCount}</td>
-            <td class={['small policy', row.site.breaches.length > 0 ? 'toned tone-warning' : 'muted']}>
-              {policyWords(row)}
+            <td>
+              {openPercent(row) ?? '–'}
+              {#if uncounted}<p class="small muted">{uncounted}</p>{/if}
             </td>
           </tr>
-        {:else}
-          <tr><td colspan="6" class="muted">No site is in this report.</td></tr>
         {/each}
       </tbody>
     </Table>
-  </div>
-  {#each eventful as { site, incidents, changes, changeCount, findings, findingCount, aiCrawlers } (site.id)}
-    <section class="card stack tight" aria-label={site.name}>
-      <h3 class="anywhere">{site.name}</h3>
-      {#if incidents.length > 0}<h4 class="small muted">Incidents</h4>{/if}
-      {#each incidents as { id, severity, effect, from, seconds, maintenanceSeconds, ongoing, meant } (id)}
-        <p class="small anywhere">
-          {#if meant}<Badge>{MEANT[meant]}</Badge>{:else}<SeverityBadge {severity} />{/if}
-          <Prose text={effect} />.
-          <span class="muted">
-            From {MOMENT.format(from)}, for {durationOf(seconds)}{ongoing
-              ? ', and still open at the end of the period'
-              : ''}.
-            {#if !meant && maintenanceSeconds > 0}Planned maintenance accounts for {durationOf(
-                maintenanceSeconds,
-              )} of that, which is not counted.{/if}
-          </span>
-        </p>
-      {/each}
-      {#if changeCount > 0}<h4 class="small muted">
-          Changes{changeCount > changes.length ? `: the last ${changes.length} of ${changeCount}` : ''}
-        </h4>{/if}
-      {#each changes as { version, at, summary } (version)}
-        <p class="small anywhere">
-          <span class="muted">{DAY.format(at)}:</span>
-          <Prose text={summary} />
-        </p>
-      {/each}
-      {#if findingCount > 0}<h4 class="small muted">
-          Findings today{findingCount > findings.length
-            ? `: the worst ${findings.length} of ${findingCount}`
-            : ''}
-        </h4>{/if}
-      {#each findings as { message }, place (place)}<p class="small anywhere">
-          <Prose text={message} />
-        </p>{/each}
-      {#if site.breaches.length > 0}
-        <h4 class="small muted">AI policy today</h4>
-        <p class="small">robots.txt contradicts it for {listOf(site.breaches, 8)}.</p>
+    <p class="small muted">
+      Search engines such as Google can show only pages that they may read. “Open to search” is the share of
+      the time in which no serious problem kept them out.
+      {#if totals.changes > 0}
+        We also saw and checked {counted(totals.changes, 'change')} to the instructions that search engines are
+        given.
       {/if}
-      {#if aiCrawlers.length > 0}<h4 class="small muted">AI crawlers in the access logs</h4>{/if}
-      {#each byBehaviour(aiCrawlers) as { behaviour, names } (behaviour)}
-        <p class="small"><BehaviourMark {behaviour} /> {BEHAVIOUR_NAMES[behaviour]}: {names}.</p>
-      {/each}
+    </p>
+  {/if}
+
+  {#each eventful as row (row.site.id)}<SiteSection {row} />{/each}
+  {#if quiet.length > 0}
+    <section class="quiet">
+      <h2>{counted(quiet.length, 'site')} with no problem</h2>
+      <ul>
+        {#each quiet as { site } (site.id)}<li id="site-{site.id}" class="anywhere">{site.name}</li>{/each}
+      </ul>
     </section>
-  {/each}
-  <p class="small muted">
-    Open to search is the percentage of counted time in which the site had no critical incident. Time is not
-    counted if the site was not seen or was meant to be closed, and nor are incidents that were accepted,
-    snoozed or within planned maintenance.
-  </p>
+  {/if}
 </article>
 
 <style>
-  .title {
-    font-size: 1.25rem;
+  /* Blocks, since browsers break a grid across pages badly. */
+  article {
+    width: 100%;
+    max-width: 54rem;
+    padding: clamp(1rem, 4vw, 2.5rem);
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--surface);
   }
 
-  .figures {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(8.5rem, 1fr));
-    gap: 0.75rem;
+  article > :global(* + *) {
+    margin-top: 1.25rem;
   }
 
-  dd {
-    font-size: 1.5rem;
+  .brand {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.5rem 0.85rem;
+    margin-bottom: 1.5rem;
+    font-size: 1.05rem;
     font-weight: 620;
   }
 
+  /* Most logos are drawn for white. */
+  img {
+    max-width: 13rem;
+    max-height: 3.25rem;
+    border-radius: 3px;
+    background: #fff;
+  }
+
+  .title {
+    font-size: 1.625rem;
+    line-height: 1.25;
+    letter-spacing: -0.02em;
+  }
+
+  .verdict {
+    padding: 0.9rem 1.1rem;
+    border: 1px solid var(--tone);
+    border-left-width: 5px;
+    border-radius: 4px;
+    background: var(--wash);
+  }
+
+  .verdict p + p {
+    margin-top: 0.3rem;
+  }
+
+  .headline {
+    font-size: 1.15rem;
+    font-weight: 620;
+    line-height: 1.35;
+  }
+
+  .note {
+    white-space: pre-line;
+  }
+
+  :is(th, td) {
+    padding-block: 0.4rem;
+    vertical-align: baseline;
+  }
+
+  :is(th, td):first-child {
+    padding-left: 0;
+  }
+
   :is(th, td):last-child {
-    padding-left: 1.5rem;
+    padding-right: 0;
   }
 
-  .name,
-  .open,
-  .policy {
-    min-width: 8rem;
-    overflow-wrap: anywhere;
+  tbody th {
+    min-width: 6.5rem;
   }
 
-  h3 {
-    font-size: 1rem;
+  thead th {
+    white-space: normal;
   }
 
-  h4 {
-    margin: 0.25rem 0 0;
+  .quiet h2 {
+    padding-block: 0.9rem 0.5rem;
+    border-top: 1px solid var(--line);
+    break-after: avoid;
   }
 
-  section,
-  tr {
+  ul {
+    padding: 0;
+    list-style: none;
+    columns: 18rem;
+  }
+
+  @media (width >= 36rem) {
+    .result {
+      white-space: nowrap;
+    }
+  }
+
+  li,
+  tr,
+  .verdict {
     break-inside: avoid;
+  }
+
+  /* The empty box at the top keeps the browser from printing the page's address, which is the link's secret. */
+  @page {
+    margin: 16mm 17mm 18mm;
+
+    @top-left {
+      content: '';
+    }
+
+    @bottom-right {
+      content: counter(page) ' / ' counter(pages);
+      font: 8pt sans-serif;
+    }
+  }
+
+  @media print {
+    :global(body:has(.report)) {
+      background: none;
+    }
+
+    :global(body:has(.report) main) {
+      display: block;
+      max-width: none;
+      padding: 0;
+    }
+
+    :global(body:has(.report) :not(.report, .report *, :has(.report))) {
+      display: none;
+    }
+
+    article {
+      --line: #b5b5b5;
+      max-width: none;
+      padding: 0;
+      border: 0;
+      background: none;
+      font-size: 10pt;
+    }
+
+    article > :global([role='group']) {
+      overflow: visible;
+    }
   }
 </style>

@@ -20,10 +20,10 @@
 
   const NAMED_SITES = 5;
 
-  const { title, from, to, totals, sites } = $derived(report);
+  const { title, subject, note, from, to, totals, sites } = $derived(report);
   const siteId = $derived(page.url.searchParams.get('site') || null);
   const tag = $derived(page.url.searchParams.get('tag') || null);
-  const covers = $derived(scopeWords({ siteId, tag, title }));
+  const covers = $derived(scopeWords({ siteId, tag, subject }));
   const names = $derived.by(() => {
     const rest = totals.sites - NAMED_SITES;
     const first = sites.slice(0, NAMED_SITES).map(({ site }) => site.name);
@@ -32,6 +32,8 @@
   const fields = $derived({
     site: siteId,
     tag,
+    title: title === subject ? null : title,
+    note,
     ...(!channels && { from: from.toISOString(), to: to.toISOString() }),
   });
 </script>
@@ -67,14 +69,15 @@
       This is the whole workspace. For one client's sites, cancel and choose their tag.
     </Notice>
   {/if}
+  {#if channels && note}<p>The note below goes out every time, until you change it.</p>{/if}
   {#if channels?.length === 0}
     <p>Add a <a href="/channels">channel</a> first.</p>
   {:else if channels}
     <div class="row bottom">
       <Field label="Every">
         <select name="every">
-          <option value="week">Week, on Monday</option>
-          <option value="month">Month, on the 1st</option>
+          <option value="week">Week, on Monday (UTC)</option>
+          <option value="month">Month, on the 1st (UTC)</option>
         </select>
       </Field>
       <Field label="To">

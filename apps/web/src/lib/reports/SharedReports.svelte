@@ -5,14 +5,14 @@
   import { withQuery } from '$lib/ui/address.ts';
   import Badge from '$lib/ui/Badge.svelte';
   import CopyButton from '$lib/ui/CopyButton.svelte';
-  import Time from '$lib/ui/Time.svelte';
-  import { subjectOf } from './share-words.ts';
+  import EditShared from './EditShared.svelte';
+  import { sendingWords, subjectOf } from './share-words.ts';
 
-  let { reports }: { reports: SharedReport[] } = $props();
+  let { reports, tags }: { reports: SharedReport[]; tags: string[] } = $props();
 
   /** Without scripts, the page that follows is the action's own, so it keeps the filter. */
   const actionAt = (name: string): string =>
-    withQuery(page.url, { shared: null, '/link': null, '/remove': null, [`/${name}`]: 'on' });
+    withQuery(page.url, { shared: null, '/edit': null, '/remove': null, [`/${name}`]: 'on' });
 
   function stateOf({ stopped, channelName, every, madeBy, url }: SharedReport): string {
     if (!stopped) return url ? 'Whoever has its link can read it.' : 'Its link has ended.';
@@ -31,35 +31,37 @@
   }
 </script>
 
-<section class="card flush">
+<section class="card flush" id="shared">
   <header><h2>Shared reports</h2></header>
   <ul class="rows">
     {#each reports as report (report.id)}
-      {const { id, every, channelName, dueAt, url, stopped } = $derived(report)}
+      {const { id, every, channelName, channelProblem, empty, url, stopped } = $derived(report)}
       {const subject = $derived(subjectOf(report))}
       <li class="row spread">
         <div class="grow anywhere">
           <p>
-            {#if stopped}<Badge tone="warning">Stopped</Badge>{/if}
+            {#if stopped}<Badge tone="warning">Stopped</Badge>{:else if empty}<Badge tone="warning">
+                No sites
+              </Badge>{:else if channelProblem}<Badge tone="warning">
+                {channelProblem === 'failing' ? 'Failing' : 'Not sent'}
+              </Badge>{/if}
             {#if url}<a href={url} data-sveltekit-reload>Report on {subject}</a>{:else}Report on {subject}{/if}
           </p>
           <p class="small muted">
-            {#if channelName && dueAt}Sent to {channelName} every {every}, next on <Time
-                at={dueAt}
-                format="date"
-              />.{/if}
+            {sendingWords(report)}
             {stateOf(report)}
             {makersOf(report)}
           </p>
+          <EditShared {report} {tags} action={actionAt('edit')} />
         </div>
         <div class="row">
           {#if url}<CopyButton text={url} label="Copy the link" />{/if}
           <Action
-            action={actionAt('link')}
+            action={actionAt('edit')}
             fields={{ id, link: String(!url) }}
             done={url
               ? `The link to ${subject} no longer works.`
-              : `Made a new link to ${subject}.${channelName ? ` ${channelName} gets it every ${every}.` : ''}`}
+              : `Made a new link to ${subject}.${channelName && !channelProblem && !empty ? ` ${channelName} gets it every ${every}.` : ''}`}
           >
             <button class="small">
               {url ? 'Revoke the link' : stopped && channelName ? 'Send it again' : 'Make a new link'}

@@ -8,7 +8,7 @@ import {
 } from '@robotswatch/operations';
 import { error, fail, isHttpError, type ActionFailure, type RequestEvent } from '@sveltejs/kit';
 import type { z } from 'zod';
-import { readBody, readFields } from './api/fields.ts';
+import { readBody, readFields, refuseLongBody } from './api/fields.ts';
 import { asProblem } from './api/problem.ts';
 import { refuseStaleTab } from './auth/authenticate.ts';
 
@@ -92,6 +92,7 @@ export async function act<In extends z.ZodObject, Out extends Output>(
   given: Given<In> | ((form: FormData) => Given<In> | Promise<Given<In>>) = {},
 ): Promise<{ result: Result<Out> } | ActionFailure<RefusedForm>> {
   const readForm = async (): Promise<object> => {
+    refuseLongBody(request, operation);
     const form = await readBody(() => request.formData());
     refuseStaleTab(locals, form.get('shownWorkspace'));
     dropUnedited(form);

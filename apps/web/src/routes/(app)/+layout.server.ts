@@ -4,6 +4,7 @@ import {
   getChannelCoverage,
   getMe,
   LIMITS,
+  listSharedReports,
   listWorkspaces,
 } from '@robotswatch/operations';
 import { error } from '@sveltejs/kit';
@@ -15,11 +16,12 @@ const ABOUT_ALERTS = /^\/\(app\)($|\/(inbox|channels|deliveries))/;
 
 export const load: LayoutServerLoad = async ({ locals, route, url, depends }) => {
   depends('app:attention');
-  const [{ tags, ...me }, attention, joined, coverage] = await Promise.all([
+  const [{ tags, ...me }, attention, joined, coverage, shared] = await Promise.all([
     run(locals, getMe),
     run(locals, getAttention),
     run(locals, listWorkspaces),
     ABOUT_ALERTS.test(route.id) ? runUnlessLimited(locals, getChannelCoverage) : null,
+    ABOUT_ALERTS.test(route.id) && locals.caller?.role !== 'viewer' ? run(locals, listSharedReports) : null,
   ]);
   // Otherwise another workspace's empty inbox would pass for the one that the link is about.
   const linked = url.searchParams.get('workspace');
@@ -31,6 +33,14 @@ export const load: LayoutServerLoad = async ({ locals, route, url, depends }) =>
     switchedByLink: locals.switchedByLink ?? false,
     attention,
     channelCoverage: coverage,
+    /** The tags that scheduled reports are about, and that no site has. */
+    lostTags: [
+      ...new Set(
+        shared?.items.flatMap(({ empty, channelId, channelProblem, tag }) =>
+          empty && channelId && channelProblem !== 'removed' ? tag! : [],
+        ),
+      ),
+    ],
     joined: joined.items,
     mayEdit: me.role !== 'viewer',
     countCap: COUNT_CAP,

@@ -1,7 +1,7 @@
 import { perform } from '@robotswatch/operations';
 import { json, type RequestEvent } from '@sveltejs/kit';
 import { refuseStaleTab } from '../auth/authenticate.ts';
-import { readBody, readFields, streamOf } from './fields.ts';
+import { readBody, readFields, refuseLongBody, streamOf } from './fields.ts';
 import { Problem, problemResponse } from './problem.ts';
 import { ROUTES, type Route } from './routes.ts';
 
@@ -11,7 +11,7 @@ const MATCHERS = ROUTES.map((route) => ({
   pattern: new RegExp(`^${route.path.replaceAll(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`),
 })).sort((a, b) => a.parameters.length - b.parameters.length);
 
-const FILE_TYPES = /^(text\/|application\/(zip|x-zip-compressed|octet-stream)\b)/i;
+const FILE_TYPES = /^(text\/|image\/|application\/(zip|x-zip-compressed|octet-stream)\b)/i;
 
 async function readRequest(
   { operation, method, textBody, streamBody }: Route,
@@ -26,6 +26,7 @@ async function readRequest(
   );
   if (unknown !== undefined) throw new Problem(400, `There is no field named ${unknown}.`);
   if (method === 'DELETE') return query;
+  refuseLongBody(request, operation);
   if (streamBody) return { ...query, [streamBody]: streamOf(platform!.req) };
   if (textBody && FILE_TYPES.test(request.headers.get('content-type') ?? ''))
     return { ...query, [textBody]: new Uint8Array(await readBody(() => request.arrayBuffer())) };

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { setImmediate as nextLoop } from 'node:timers/promises';
-import { LIMITS } from '@robotswatch/operations';
+import { LIMITS, type Operation } from '@robotswatch/operations';
 import { z } from 'zod';
 import { Problem } from './problem.ts';
 
@@ -39,6 +39,13 @@ export function readFields(input: z.ZodObject, fields: Fields): Record<string, u
     if (texts.length > 0) values[name] = convert(typesOf(shape as Shape), texts);
   }
   return values;
+}
+
+export function refuseLongBody(request: Request, { bodyLimit }: Pick<Operation, 'bodyLimit'>): void {
+  if (!bodyLimit || !(Number(request.headers.get('content-length')) > bodyLimit.bytes)) return;
+  // Left unread, it would stall the connection.
+  void request.body?.pipeTo(new WritableStream()).catch(() => {});
+  throw new Problem(413, bodyLimit.message);
 }
 
 /** Reads a request's body, which adapter-node cuts off at BODY_SIZE_LIMIT. */

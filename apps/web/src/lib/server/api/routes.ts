@@ -154,7 +154,17 @@ const BINDINGS: {
   getReport: { tag: 'reports', method: 'GET', path: '/report' },
   listSharedReports: { tag: 'reports', method: 'GET', path: '/reports' },
   removeSharedReport: { tag: 'reports', method: 'DELETE', path: '/reports/{id}' },
-  setReportLink: { tag: 'reports', method: 'PATCH', path: '/reports/{id}' },
+  editSharedReport: { tag: 'reports', method: 'PATCH', path: '/reports/{id}', operationId: 'setReportLink' },
+  getBrand: { tag: 'reports', method: 'GET', path: '/brand' },
+  setBrandName: { tag: 'reports', method: 'PATCH', path: '/brand' },
+  setLogo: {
+    tag: 'reports',
+    method: 'PUT',
+    path: '/brand/logo',
+    textBody: 'file',
+    note: 'Send the file itself, as application/octet-stream or any image type.',
+  },
+  removeLogo: { tag: 'reports', method: 'DELETE', path: '/brand/logo' },
   shareReport: { tag: 'reports', method: 'POST', path: '/reports', status: 201 },
 
   addSite: {

@@ -1,10 +1,11 @@
 import {
+  editSharedReport,
+  getBrand,
   getReport,
   listChannels,
   listSharedReports,
   listTags,
   removeSharedReport,
-  setReportLink,
   shareReport,
 } from '@robotswatch/operations';
 import { redirect } from '@sveltejs/kit';
@@ -13,14 +14,16 @@ import { act, ask, run, runUnlessLimited } from '$lib/server/run.ts';
 import type { Actions, PageServerLoad } from './$types';
 
 export const load: PageServerLoad = async ({ locals, url }) => {
-  const [report, tags, channels, shared] = await Promise.all([
+  const [report, brand, tags, channels, shared] = await Promise.all([
     ask(locals, getReport, {}, url.searchParams),
+    run(locals, getBrand),
     run(locals, listTags),
     runUnlessLimited(locals, listChannels),
     locals.caller?.role === 'viewer' ? null : run(locals, listSharedReports, pageAt(url)),
   ]);
   return {
     report,
+    brand,
     shared,
     tags: tags.items,
     channels: channels?.items.filter(({ state, takesReports }) => state === 'active' && takesReports) ?? [],
@@ -36,6 +39,6 @@ export const actions = {
     );
     return redirect(303, `/reports?${new URLSearchParams([...filter, ['shared', outcome.result.id]])}`);
   },
-  link: (event) => act(event, setReportLink),
+  edit: (event) => act(event, editSharedReport),
   remove: (event) => act(event, removeSharedReport),
 } satisfies Actions;

@@ -2,9 +2,10 @@
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import Report from '$lib/reports/Report.svelte';
-  import { subjectOf } from '$lib/reports/share-words.ts';
+  import { sendingWords, subjectOf } from '$lib/reports/share-words.ts';
   import SharedReports from '$lib/reports/SharedReports.svelte';
   import ShareForm from '$lib/reports/ShareForm.svelte';
+  import WordingFields from '$lib/reports/WordingFields.svelte';
   import TagFilter from '$lib/sites/TagFilter.svelte';
   import Kept from '$lib/ui/Kept.svelte';
   import Notice from '$lib/ui/Notice.svelte';
@@ -18,6 +19,7 @@
   const { answer: report, problem } = $derived(data.report);
   const site = $derived(page.url.searchParams.get('site'));
   const sharing = $derived(page.url.searchParams.get('share'));
+  const asked = (name: string): string => page.url.searchParams.get(name) ?? '';
   const refusal = $derived(form && 'problem' in form ? form.problem : undefined);
   const shared = $derived(data.shared?.items.find(({ id }) => id === page.url.searchParams.get('shared')));
 
@@ -35,7 +37,7 @@
   <PageHeader
     title="Report"
     back={site
-      ? { href: `/sites/${site}`, label: report?.title ?? 'The site' }
+      ? { href: `/sites/${site}`, label: report?.subject ?? 'The site' }
       : { href: '/', label: 'Sites' }}
   />
   <!-- Sharing submits the filter and then replaces it, so the two can never disagree. -->
@@ -44,9 +46,12 @@
   {:else}
     {#if refusal}<Notice tone="critical">{refusal}</Notice>{/if}
     {#if shared?.url}
-      <Notice tone="good">
+      {const isHeld = $derived(shared.empty || shared.channelProblem !== null)}
+      <Notice tone={isHeld ? 'warning' : 'good'}>
         <span class="anywhere">
-          {#if shared.channelName}
+          {#if isHeld}
+            Shared the report on <strong>{shared.covers}</strong>. {sendingWords(shared)}
+          {:else if shared.channelName}
             {shared.channelName} will get the report on <strong>{shared.covers}</strong> every {shared.every}.
           {:else}
             Made a link to the report on <strong>{subjectOf(shared)}</strong>. It is under Shared reports.
@@ -74,12 +79,31 @@
           Print
         </button>
       </div>
+      <details class="wording" open={Boolean(asked('title') || asked('note'))}>
+        <summary class="small">Add a title or a note</summary>
+        <div class="stack tight narrow">
+          <WordingFields title={asked('title')} note={asked('note')} />
+          {#if data.role === 'owner'}<p class="small muted">
+              Your agency's name and logo are in <a href="/settings/reports">Settings</a>.
+            </p>{/if}
+        </div>
+      </details>
     </form>
     {#if data.shared && data.shared.items.length > 0}
-      <SharedReports reports={data.shared.items} />
+      <SharedReports reports={data.shared.items} tags={data.tags} />
       <Pager next={data.shared.next} />
     {/if}
   {/if}
 </div>
 
-{#if report}<Report {report} />{:else}<Notice tone="critical">{problem}</Notice>{/if}
+{#if report}<Report {report} brand={data.brand} />{:else}<Notice tone="critical">{problem}</Notice>{/if}
+
+<style>
+  .wording {
+    flex-basis: 100%;
+  }
+
+  summary {
+    padding-block: 0.25rem;
+  }
+</style>

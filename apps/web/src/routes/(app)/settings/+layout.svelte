@@ -10,6 +10,7 @@
     team: 'Team',
     workspaces: 'Workspaces',
     maintenance: 'Maintenance',
+    reports: 'Reports',
     keys: 'API keys',
     account: 'Account',
     backup: 'Backup',

@@ -1,25 +1,29 @@
 <script lang="ts">
   import Report from '$lib/reports/Report.svelte';
-  import Wordmark from '$lib/ui/Wordmark.svelte';
   import type { PageProps } from './$types';
 
   let { data }: PageProps = $props();
+
+  const { title, subject, brand } = $derived(data.report);
 </script>
 
-<svelte:head><title>Report for {data.report.title} · robotswatch</title></svelte:head>
+<svelte:head>
+  <title>{title === subject ? `Report for ${subject}` : title} · {brand.name ?? 'robotswatch'}</title>
+</svelte:head>
 
-<main class="stack loose">
-  <div class="row spread">
-    <h1><Wordmark /></h1>
-    <button class="screen-only" onclick={() => print()}>Print</button>
-  </div>
-  <Report report={data.report} />
+<main class="stack tight">
+  <div><button onclick={() => print()}>Print</button></div>
+  <Report report={data.report} {brand} alone />
 </main>
 
 <style>
   main {
-    max-width: 64rem;
+    max-width: 57rem;
     margin: 0 auto;
-    padding: 1.5rem var(--gutter) 3rem;
+    padding: 1rem var(--gutter) 3rem;
+  }
+
+  div {
+    text-align: right;
   }
 </style>

@@ -21,7 +21,7 @@
 
 <form class="row small muted" data-sveltekit-keepfocus>
   <label>
-    As it stood at the end of <input type="date" name="at" min="1996-01-01" value={data.at ?? ''} />
+    As it stood at the end of <input type="date" name="at" min="1996-01-01" value={data.at ?? ''} /> (UTC)
   </label>
   <button class="small">Show</button>
 </form>
