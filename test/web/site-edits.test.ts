@@ -32,6 +32,9 @@ test('a site is known by the www name that it redirects to', async () => {
   expect((await api('GET', `/sites?search=${www}/page`)).items).toMatchObject([{ id }]);
   expect(await refusal('POST', '/sites', { url: www })).toContain(`as ${apex}, which redirects to it`);
   expect(await api('POST', '/sites/import', { text: www })).toMatchObject({ added: 0, existing: 1 });
+  for (const text of [`${apex}\n${www}`, `url,moved_to\n${www},${apex}`])
+    for (const update of [false, true])
+      expect((await api('POST', '/sites/import', { text, update, dryRun: true })).added).toBe(1);
   const { plan } = await api('POST', '/sites/import', {
     text: `url,tags\n${www},new`,
     update: true,

@@ -66,4 +66,3 @@ export { loadSitemaps, storeEvidence, storeSitemaps } from './evidence/store.ts'
 export { storeVersions } from './versions/store.ts';
 export { judgeWhenDue } from './schedule/judge-again.ts';
 export { storeLaunch } from './sites/launch.ts';
-export { sitesKnownAs } from './sites/list.ts';

@@ -173,9 +173,10 @@ export {
 export {
   domainHostsAfter,
   isNamedLikeStaging,
-  isOpenTo,
+  isProbeDue,
   MOST_DOMAIN_HOSTS,
   namesNewHost,
+  probedHost,
   type DomainHost,
 } from './evidence/domain-hosts.ts';
 export {

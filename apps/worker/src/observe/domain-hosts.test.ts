@@ -32,27 +32,35 @@ describeWorker("the other hosts of a site's domain", (rig) => {
       new Set(elsewhere.map(({ headers }) => `${headers.host.split(':')[0]} ${headers['x-key']}`)),
     ).toEqual(new Set([`${STAGING} undefined`]));
 
+    site.serve({ status: 502 }, `${STAGING} /`);
+    await site.check();
+    expect(await openOf(site)).toHaveLength(1);
     site.serve({ status: 401 }, `${STAGING} /`);
     await rig.pass(HOUR + 60, site);
     expect(await openOf(site)).toEqual([]);
   });
 
-  it('is no finding if it is blocked, says noindex, leads elsewhere or is watched', async () => {
+  it('is no finding if it is blocked, says noindex, or leads elsewhere or to a login', async () => {
     const site = await shop();
     const at = (name) => site.originAs(`${name}.shop.localhost`);
-    site.serve(linking(...['dev', 'qa', 'uat', 'stg', 'test'].map(at)), `${SHOP} /`);
+    site.serve(linking(...['dev', 'qa', 'uat', 'stg'].map(at)), `${SHOP} /`);
     site.serve(CLOSED, 'dev.shop.localhost /robots.txt');
     site.serve(NOINDEX, 'qa.shop.localhost /');
     site.serve(redirectTo(site.originAs(SHOP)), 'uat.shop.localhost /');
     site.serve({ status: 302, headers: { location: '/login' } }, 'stg.shop.localhost /');
     site.serve(html(), '/login');
-    const watched = await rig.named(site, 'test.shop.localhost');
     await site.check();
     expect((await site.evidence()).domainHosts.map(({ probe }) => probe.isOpen)).toEqual(
-      Array(5).fill(false),
+      Array(4).fill(false),
     );
-    await watched.check();
-    expect(await openOf(watched)).toHaveLength(1);
+  });
+
+  it('has a staging host that is watched as open find itself, past a redirect to a language', async () => {
+    const site = await rig.named(await rig.server(), STAGING);
+    site.serve({ status: 302, headers: { location: '/en/' } }, '/');
+    site.serve(html(), '/en/');
+    await site.check();
+    expect(await openOf(site)).toHaveLength(1);
   });
 
   it('are noticed on a page that is otherwise as it was', async () => {

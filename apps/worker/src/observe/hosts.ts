@@ -1,5 +1,5 @@
 // The other hosts that a site needs, its twins that have a robots.txt of their own, and its staging hosts.
-import { sitesKnownAs } from '@robotswatch/db/worker';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   effectOfHost,
   hostAfter,
@@ -7,9 +7,10 @@ import {
   isNamedLikeStaging,
   isNewSite,
   isOnNewSite,
-  isOpenTo,
+  isProbeDue,
   judgedOrigin,
   PATIENCE_MS,
+  probedHost,
   rulesOf,
   hasKnownRules,
   twinsToCompare,
@@ -124,24 +125,21 @@ export async function observeTwinFiles(
 }
 
 const MOST_PROBED = 5;
+/** A firewall often leaves a request unanswered, and the site's own check waits meanwhile. */
+const PROBE_MS = 8000;
 
-/** Each is asked as a stranger would: daily, and in every round while it is open. One that is watched speaks for itself. */
-export async function observeStagingHosts({ context, site, at }: Visit, seen: Observation): Promise<void> {
+/** Each is asked as a stranger would, without the site's headers. */
+export async function observeStagingHosts({ context, site, manual, at }: Visit, seen: Observation): Promise<void> {
   const { surroundings } = seen;
   const due = surroundings.domainHosts
-    .filter(({ origin }) => site.intent === 'open' && isNamedLikeStaging(origin))
-    .filter(({ probe }) => !probe || probe.isOpen || Math.abs(at - probe.at) >= DAY_MS)
+    .filter((host) => isNamedLikeStaging(host.origin) && (manual || isProbeDue(host, at)))
     .sort((a, b) => (a.probe?.at ?? 0) - (b.probe?.at ?? 0))
-    .slice(0, MOST_PROBED)
-    .map(({ origin }) => origin);
-  if (due.length === 0) return;
-  const watched = await context.queueDbWork(() => sitesKnownAs(context.db, site.workspaceId, due));
+    .slice(0, site.intent === 'open' ? MOST_PROBED : 0);
   const trace = createTracer(context.clients.pages);
-  const isOpen = async (origin: string): Promise<boolean> =>
-    !watched.some((each) => origin === each.origin || origin === each.twin) &&
-    'rules' in (await context.hostFiles(origin, at)) &&
-    isOpenTo(await trace(`${origin}/`), site.primary[0]!);
-  const probed = async (host: DomainHost): Promise<DomainHost> =>
-    due.includes(host.origin) ? { ...host, probe: { isOpen: await isOpen(host.origin), at } } : host;
+  async function probed(host: DomainHost): Promise<DomainHost> {
+    if (!due.includes(host)) return host;
+    const traced = await Promise.race([trace(`${host.origin}/`), sleep(PROBE_MS, null, { ref: false })]);
+    return probedHost(host, traced, site.primary[0]!, at);
+  }
   surroundings.domainHosts = await Promise.all(surroundings.domainHosts.map(probed));
 }

@@ -144,7 +144,7 @@ export async function observe(visit: Visit, previous: Observation, wanted: Wante
     const { domainHosts } = seen.surroundings;
     seen.surroundings.domainHosts = domainHostsAfter(domainHosts, null, read?.domainOrigins ?? []);
   }
-  // Such a host can be slow to fail, and no alert waits for that.
+  // Such a host can be slow to fail, so news of the site itself goes first.
   if (wanted.stagingHosts && mayAskMore && !seen.needsConfirming) await observeStagingHosts(visit, seen);
 
   if (home && !home.isDown && answer?.outcome !== 'unreachable') seen.surroundings.maintenanceUntil = null;

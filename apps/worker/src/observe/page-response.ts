@@ -91,8 +91,9 @@ export function responseOf(site: SiteAddress, url: string, page: Page, at: numbe
   }
 }
 
-/** The other origins of the site's domain that one of its own pages names. Null if it was not read. */
+/** The other origins of the site's domain that one of its own pages names. Null if that is not known. */
 export function domainOriginsOf(page: Page, response: PageResponse): string[] | null {
+  if (page.outcome === 'status' && [404, 410].includes(page.status)) return [];
   return page.outcome === 'read' && response.outcome === 'served' && !response.moved
     ? page.domainOrigins
     : null;

@@ -1,11 +1,11 @@
 // Findings that are no harm of any kind: sitemaps that fail, twins that disagree, and what cannot be seen.
 import { listOf, plainSentence, quote } from '@robotswatch/robots';
-import { isNamedLikeStaging } from '../evidence/domain-hosts.ts';
+import { isNamedLikeStaging, isSignIn } from '../evidence/domain-hosts.ts';
 import { isNewSite } from '../evidence/other-hosts.ts';
-import { statusOf } from '../evidence/status.ts';
+import { reasonsAtEnd, statusOf } from '../evidence/status.ts';
 import { judgedOrigin } from '../evidence/twin.ts';
 import { knownPagesIn } from '../harms/context.ts';
-import { pageName } from '../harms/pages.ts';
+import { homePageOf, pageName } from '../harms/pages.ts';
 import type { Assessment } from '../kinds/kind.ts';
 import type { Situation } from '../situation.ts';
 import { when, type Found } from './finding.ts';
@@ -58,13 +58,18 @@ export function hostFindings(situation: Situation): Found[] {
   ];
 }
 
+function isHomeOpen(assessment: Assessment): boolean {
+  const { response } = homePageOf(assessment.situation) ?? {};
+  if (response?.outcome !== 'served' || isSignIn(response.redirects?.at(-1) ?? '')) return false;
+  return reasonsAtEnd(statusOf(knownPagesIn(assessment), '/', assessment.situation.site.primary[0]!)).length === 0;
+}
+
 /** Staging hosts that search engines can index: those that the site names, and the site itself if it is meant to be open. */
 export function stagingFindings(assessment: Assessment): Found[] {
   const { site, evidence } = assessment.situation;
   if (site.intent === 'closed') return [];
   const own = judgedOrigin(site);
-  const isOpen =
-    isNamedLikeStaging(own) && statusOf(knownPagesIn(assessment), '/', site.primary[0]!).indexable;
+  const isOpen = isNamedLikeStaging(own) && isHomeOpen(assessment);
   const open = [
     ...(isOpen ? [{ origin: own, more: 'Then set this site to "meant to be closed".' }] : []),
     ...evidence.domainHosts.flatMap(({ origin, page, probe }) =>

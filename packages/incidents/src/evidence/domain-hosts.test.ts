@@ -3,6 +3,10 @@ import { domainHostsAfter, isNamedLikeStaging, MOST_DOMAIN_HOSTS, namesNewHost }
 
 const at = (name) => `https://${name}.example.com`;
 
+it('takes a staging name on a hosting platform for staging', () => {
+  expect(isNamedLikeStaging('https://shop-staging.netlify.app')).toBe(true);
+});
+
 it.each(['staging', 'www.stage', 'dev2', 'shop-uat', 'pre-prod.shop', 'qa.eu'])(
   'takes %s for staging',
   (name) => {

@@ -2,6 +2,7 @@
 import { areTwins } from '@robotswatch/robots';
 import { getSubdomain } from 'tldts';
 import { inspectionOf, type Trace } from './inspection.ts';
+import { isHidden, isOutage } from './page.ts';
 
 export interface DomainHost {
   origin: string;
@@ -16,10 +17,12 @@ export const MOST_DOMAIN_HOSTS = 50;
 /** `beta` and `demo` are left out, since those are often meant to be found. */
 const STAGING =
   /(^|[.-])(stag(e|ing)|stg|dev(el(op(ment)?)?)?|test(ing)?|qa|uat|pre-?prod|preview|sandbox|accept(ance)?)\d*($|[.-])/;
-const SIGN_IN = /log-?[io]n|sign-?in|password|auth/i;
+const DAY_MS = 24 * 3_600_000;
+
+export const isSignIn = (path: string): boolean => /log-?[io]n|sign-?in|password|auth/i.test(path);
 
 export function isNamedLikeStaging(origin: string): boolean {
-  return STAGING.test(getSubdomain(origin, { allowPrivateDomains: true }) ?? '');
+  return STAGING.test(getSubdomain(origin) ?? '');
 }
 
 const isSame = (a: string, b: string): boolean => a === b || areTwins(new URL(a), new URL(b));
@@ -44,14 +47,26 @@ export function domainHostsAfter(before: DomainHost[], page: string | null, orig
 }
 
 /** Whether a crawler that starts at a host's home page gets to an indexable page there, other than a sign-in form. */
-export function isOpenTo({ hops, deadEnd }: Trace, crawler: string): boolean {
+function isOpenTo({ hops, deadEnd }: Trace, crawler: string): boolean {
   const [first, last] = [hops[0]!, hops.at(-1)!];
   const { steps } = inspectionOf({ hops, deadEnd }, crawler);
   return (
     isSame(first.url, last.url) &&
     last.read?.isHtml === true &&
-    !SIGN_IN.test(new URL(last.url).pathname) &&
+    !isSignIn(new URL(last.url).pathname) &&
     steps.every(({ stages }) => stages[0]!.passed) &&
     steps.at(-1)!.indexable === true
   );
+}
+
+/** Daily, and in every round while it is open, so that a repair is soon seen. */
+export function isProbeDue({ probe }: DomainHost, at: number): boolean {
+  return !probe || probe.isOpen || Math.abs(at - probe.at) >= DAY_MS;
+}
+
+/** `trace` is null if it took too long. An open host that fails is taken to be open still, for a day. */
+export function probedHost(host: DomainHost, trace: Trace | null, crawler: string, at: number): DomainHost {
+  const fails = trace?.hops.some(({ file, response }) => !file.robots || isOutage(response) || isHidden(response));
+  if ((fails ?? true) && host.probe?.isOpen && at - host.probe.at < DAY_MS) return host;
+  return { ...host, probe: { isOpen: trace !== null && isOpenTo(trace, crawler), at } };
 }

@@ -40,10 +40,10 @@ async function* inBatches(
 
 /** The origins among them that the workspace has already. */
 async function alreadyWatched(db: Db, workspaceId: string, sites: NewSite[]): Promise<Set<string>> {
-  const watched = new Set<string>();
+  const [watched, listed] = [new Set<string>(), new Set(sites.map(({ origin }) => origin))];
   for (let from = 0; from < sites.length; from += BATCH) {
     const batch = sites.slice(from, from + BATCH);
-    for (const origin of (await watchedAs(db, workspaceId, batch)).keys()) watched.add(origin);
+    for (const origin of (await watchedAs(db, workspaceId, batch, listed)).keys()) watched.add(origin);
     await yieldToEventLoop();
   }
   return watched;

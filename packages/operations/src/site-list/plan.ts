@@ -4,7 +4,7 @@ import { counted } from '@robotswatch/robots';
 import { z } from 'zod';
 import { invalid } from '../refusal.ts';
 import type { Mover } from '../sites/circles.ts';
-import { editSites, refuseCircles } from '../sites/moving.ts';
+import { editSites, refuseCircles, standsFor } from '../sites/moving.ts';
 import { sitesMatching } from '../sites/selection.ts';
 import { AI_PURPOSES } from '../sites/setting-values.ts';
 import { CSV_COLUMNS, describeEdit, withDefaults, withLaunch } from '../sites/settings.ts';
@@ -80,18 +80,12 @@ export async function planFor(
 ): Promise<Planned[]> {
   const rows = new Map(sites.map((site) => [site.origin, site]));
   const unmatched = new Map(rows);
-  const all: store.Site[] = [];
-  for await (const batch of sitesMatching(db, workspaceId, {})) all.push(...batch);
-  const origins = new Set(all.map(({ origin }) => origin));
   const steps: Planned[] = [];
   const moves: Mover[] = [];
   const judgedAs = new Map<string, string | null>();
-  for (const stored of all) {
+  function plan(stored: store.Site, listed: store.NewSite | undefined): void {
     const { id, origin } = stored;
-    // A site may be listed by the address that it redirects to, unless that is a site of its own.
-    const twin = stored.twin !== null && !origins.has(stored.twin) ? stored.twin : origin;
-    const listed = rows.get(origin) ?? rows.get(twin);
-    for (const each of [origin, twin]) unmatched.delete(each);
+    if (listed) unmatched.delete(listed.origin);
     const edit = listed && updateFor(stored, listed, columns);
     const detail = edit ? describeEdit(stored, { ...stored, ...edit }) : '';
     if (listed) moves.push({ ...stored, ...edit });
@@ -99,6 +93,15 @@ export async function planFor(
     if (detail) steps.push({ action: 'change', origin, detail, id, edit });
     else if (!listed && prune) steps.push({ action: 'remove', origin, detail, id });
   }
+  // A row with a site's twin is that site's only if no site has that very origin, so these go last.
+  const byTwin: store.Site[] = [];
+  for await (const batch of sitesMatching(db, workspaceId, {}))
+    for (const stored of batch) {
+      const row = rows.get(stored.twin ?? '');
+      if (row && standsFor(row, stored, rows)) byTwin.push(stored);
+      else plan(stored, rows.get(stored.origin));
+    }
+  for (const stored of byTwin) plan(stored, unmatched.get(stored.twin!));
   const added = [...unmatched.keys()].map((origin): Planned => ({ action: 'add', origin, detail: '' }));
   for (const site of unmatched.values()) moves.push(site);
   // The new site of a listed move is part of the list.

@@ -22,7 +22,7 @@ function takesAlong({ origin, twin, movedTo }: Mover, other: string): boolean {
 export function ownMoveProblem({ origin, twin, movedTo }: Mover): string | null {
   if (movedTo !== origin) return null;
   const instead = twin
-    ? `It redirects to ${twin} today. To reverse that, add ${twin} as a site, and set the move there.`
+    ? `It redirects to ${twin} today. To reverse that, import ${twin} as a site whose moved_to is ${origin}.`
     : 'Give the new address. For a move to https or www, write that in.';
   return `${origin} cannot move to itself. ${instead}`;
 }

@@ -34,18 +34,28 @@ async function watchNewSites(tx: store.Db, moved: store.Site[], work: Work, now:
   }
 }
 
-/** For each of these origins that is watched: the site that has it, or else one that redirects to it. */
+/** Whether an address means the site that redirects to it. It is a site apart if that is listed too, or is where it moves. */
+export function standsFor(
+  wanted: Mover,
+  site: Pick<store.Site, 'origin' | 'twin'>,
+  listed?: { has(origin: string): boolean },
+): boolean {
+  return site.twin === wanted.origin && wanted.movedTo !== site.origin && !listed?.has(site.origin);
+}
+
+/** For each of these origins that is watched: the site that has it, or else one that it stands for. */
 export async function watchedAs(
   db: store.Db,
   scope: store.Scope,
-  wanted: { origin: string }[],
+  wanted: Mover[],
+  listed?: ReadonlySet<string>,
 ): Promise<Map<string, Pick<store.Site, 'id' | 'origin'>>> {
-  const origins = wanted.map(({ origin }) => origin);
-  const known = await store.sitesKnownAs(db, scope, origins);
+  const known = await store.sitesKnownAs(db, scope, wanted.map(({ origin }) => origin));
   return new Map(
-    origins.flatMap((origin) => {
-      const site = known.find((each) => each.origin === origin) ?? known.find(({ twin }) => twin === origin);
-      return site ? [[origin, site]] : [];
+    wanted.flatMap((each) => {
+      const site =
+        known.find(({ origin }) => origin === each.origin) ?? known.find((site) => standsFor(each, site, listed));
+      return site ? [[each.origin, site]] : [];
     }),
   );
 }
@@ -53,7 +63,7 @@ export async function watchedAs(
 export function addSites(db: store.Db, sites: store.NewSite[], work: Work): Promise<store.Site[]> {
   return db.transaction(async (tx) => {
     if (sites.some(({ movedTo }) => movedTo)) await store.lockMoves(tx, work.workspaceId);
-    const watched = await watchedAs(tx, work.workspaceId, sites);
+    const watched = await watchedAs(tx, work.workspaceId, sites, work.listed);
     const fresh = sites.filter(({ origin }) => !watched.has(origin));
     const added = await store.addSites(tx, work.workspaceId, fresh.map(withDefaults));
     await watchNewSites(tx, added, work, new Date());

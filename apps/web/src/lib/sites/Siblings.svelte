@@ -49,7 +49,7 @@
       {const label = $derived(isStaging ? 'Watch as closed' : 'Watch')}
       <Action
         action="/sites/{site.id}?/addSibling"
-        fields={{ url: origin, ...(isStaging && { intent: 'closed' }) }}
+        fields={{ url: origin, ...(sibling.namedIn !== null && { intent: isStaging ? 'closed' : 'open' }) }}
         done="Watching {origin}."
       >
         <button class="small" aria-label="{label} {origin}"><Icon name="plus" />{label}</button>
