@@ -16,8 +16,11 @@ ALTER TABLE "findings" ADD COLUMN "extent" jsonb;--> statement-breakpoint
 ALTER TABLE "findings" ADD COLUMN "dismissed_extent" jsonb;--> statement-breakpoint
 ALTER TABLE "brands" ADD CONSTRAINT "brands_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "findings" DROP COLUMN "key";--> statement-breakpoint
--- Lint notices about tidiness leave the audit. A dismissed `star-rules-dropped` stays, as it may now be a warning.
-DELETE FROM "findings" WHERE "code" = 'dialects-differ' OR ("rank" = 2 AND NOT ("dismissed" AND "code" = 'star-rules-dropped') AND "code" IN (
+-- `star-rules-dropped` may now be a warning. Where one was dismissed, the site's cases stay, as that.
+UPDATE "findings" SET "rank" = 1 WHERE "code" = 'star-rules-dropped' AND "rank" = 2 AND "site_id" IN (
+  SELECT "site_id" FROM "findings" WHERE "code" = 'star-rules-dropped' AND "dismissed");--> statement-breakpoint
+-- Lint notices about tidiness leave the audit.
+DELETE FROM "findings" WHERE "code" = 'dialects-differ' OR ("rank" = 2 AND "code" IN (
   'byte-order-mark', 'partly-checked', 'misspelt-directive', 'unknown-directive', 'slash-comment', 'not-a-directive',
   'empty-allow', 'non-ascii-rule', 'slash-after-file', 'duplicate-rule', 'redundant-rule', 'obsolete-crawler',
   'crawler-may-ignore', 'run-on-group', 'star-rules-dropped', 'repeated-group', 'rules-after-blank-line', 'site-closed',

@@ -65,7 +65,10 @@ export function briefList({ entries, edits = [] }: Pick<Message, 'entries' | 'ed
     const harms = alike.map(harmOf);
     const isSaid = harms.every((harm) => harm && said.has(harm));
     const tells =
-      tone !== 'resolved' && cause && !isSaid && alike.every((each) => causeOf(each) === causeOf(first));
+      tone !== 'resolved' &&
+      cause &&
+      !isSaid &&
+      alike.every((each) => !each.cause || causeOf(each) === causeOf(first));
     for (const harm of tells ? harms : []) if (harm) said.add(harm);
     const isAlone = alike.length === 1;
     const details = tells ? [isAlone ? cause : `On ${site.name}: ${cause}`, fix ?? []].flat() : [];

@@ -50,6 +50,8 @@ export interface ChannelType<To, Own extends Fields = Fields> {
    * ending, and gets no other message but a test.
    */
   isPager?: true;
+  /** A program reads it. So nothing is merged that might then be cut short, or come again under another id. */
+  isProgram?: true;
   /** What is wrong with the fields together, if anything. */
   problem?(to: To): { field: string; detail: string } | null;
   /** Where its secrets are sent. */

@@ -26,6 +26,12 @@ it('counts every entry that it leaves out', () => {
   expect([entries.length, more]).toEqual([7, 993]);
 });
 
+it('keeps the first cause of a long list that it cuts', () => {
+  const many = groupOf(200);
+  const { entries } = webhookPayload(many, PUBLIC_URL, new Date()).data;
+  expect([entries[0].cause, entries[1].cause]).toEqual([many.entries[0].cause, null]);
+});
+
 it('lets no line break, escape code or change of direction through', () => {
   expect(JSON.stringify(fitted(saying('a\r\n\x1b\u202eb'), () => true))).not.toMatch(/\\[rnu]|\u202e/);
 });

@@ -63,7 +63,11 @@ const shortDiff = (diff: string[]): string[] =>
  */
 function* shorterForms(message: Message): Generator<Message> {
   const unlisted = message.entries.map((entry) => ({ ...entry, quote: [], urls: [], diff: undefined }));
-  const lines = unlisted.map((entry) => ({ ...entry, cause: null, impact: null, fix: null, note: null }));
+  // The worst entry keeps its cause and its fix, which are often those of all.
+  const lines = unlisted.map(({ cause, fix, ...entry }, place) => {
+    const keeps = place === 0 && `${cause}${fix}`.length <= MAX_LEAD;
+    return { ...entry, cause: keeps ? cause : null, fix: keeps ? fix : null, impact: null, note: null };
+  });
   const edits = (message.edits ?? []).map((edit) => ({ ...edit, diff: shortDiff(edit.diff) }));
   if (message.brief) yield { ...message, entries: lines };
   else {

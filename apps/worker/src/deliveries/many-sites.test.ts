@@ -36,6 +36,15 @@ describeWorker('sites that have news together', (rig) => {
     for (const site of sites) expect(rig.smtp.about(site)).toHaveLength(1);
   });
 
+  it('give a webhook each change by itself, with its diff', async () => {
+    const hook = await rig.server();
+    hook.serve('ok', '/hook');
+    const destination = { type: 'webhook', url: `${hook.origin}/hook`, secret: `whsec_${'A'.repeat(44)}` };
+    const channel = await rig.channel({ ...EVERY_CHANGE, destination });
+    await ship(await watched(3), () => `${OPEN}Disallow: /tmp/\n`);
+    expect(await channel.sent()).toEqual(Array(3).fill(expect.stringMatching(/^Change on/)));
+  });
+
   it('keep the diff of each harmful edit, also if its alert is withdrawn', async () => {
     await rig.channel(EVERY_CHANGE);
     const sites = await watched(5);

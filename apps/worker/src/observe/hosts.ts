@@ -129,7 +129,10 @@ const MOST_PROBED = 5;
 const PROBE_MS = 8000;
 
 /** Each is asked as a stranger would, without the site's headers. */
-export async function observeStagingHosts({ context, site, manual, at }: Visit, seen: Observation): Promise<void> {
+export async function observeStagingHosts(
+  { context, site, manual, at }: Visit,
+  seen: Observation,
+): Promise<void> {
   const { surroundings } = seen;
   const due = surroundings.domainHosts
     .filter((host) => isNamedLikeStaging(host.origin) && (manual || isProbeDue(host, at)))

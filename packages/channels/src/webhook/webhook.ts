@@ -47,6 +47,7 @@ export const webhook = channelType<Stored>()({
   label: 'Webhook',
   hint: 'Receives JSON, signed according to the Standard Webhooks specification.',
   ...atUrl,
+  isProgram: true,
   reservedHeaders: /^(content-(type|encoding)|webhook-(id|timestamp|signature))$/i,
   // In the form that Standard Webhooks libraries take.
   newSecret: () => `whsec_${randomBytes(32).toString('base64')}`,

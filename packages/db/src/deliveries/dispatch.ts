@@ -1,5 +1,5 @@
 // Takes deliveries off a channel's queue, and puts one back on it by hand.
-import { isPager } from '@robotswatch/channels/table';
+import { isPager, typeOf } from '@robotswatch/channels/table';
 import {
   changeMessage,
   dispatch,
@@ -19,7 +19,7 @@ import { dispatchReport } from '../reports/shared.ts';
 import { alerts, channels, deliveries, sites, versions } from '../schema/index.ts';
 import type { ChannelLease } from './channel-lease.ts';
 import { enqueueMessage } from './enqueue.ts';
-import { gather, mayGather, pacedUntil, type Delivery } from './gather.ts';
+import { alikeTo, gather, mayGather, pacedUntil, type Delivery } from './gather.ts';
 import { queuedIncidents } from './queued.ts';
 import { rerouteAlerts } from './reroute.ts';
 
@@ -53,7 +53,8 @@ async function writeAlert(tx: Db, channel: Channel, delivery: Delivery, now: Dat
       ({ state, withdrawn, deliveryId }) => state === 'pending' && !withdrawn && deliveryId !== delivery.id,
     )
     .map(({ deliveryId }) => deliveryId);
-  if (others.length > 0) return writeAlert(tx, channel, await gather(tx, delivery, now, others), now);
+  if (others.length > 0)
+    return writeAlert(tx, channel, await gather(tx, delivery, anyOf(deliveries.id, others), now), now);
   return { channel, delivery, decided: dispatch(await withStories(tx, items, now), channel, now) };
 }
 
@@ -70,10 +71,10 @@ async function decide(
     return { reason: 'send', message, withdrawn: [] };
   const siteIds = message.entries.map(({ site }) => site.id);
   const found = await tx
-    .select({ id: sites.id, tags: sites.tags })
+    .select({ id: sites.id, tags: sites.tags, state: sites.state })
     .from(sites)
     .where(anyOf(sites.id, siteIds));
-  return dispatchChanges(message, channel, new Map(found.map((site) => [site.id, site.tags])));
+  return dispatchChanges(message, channel, new Map(found.map((site) => [site.id, site])));
 }
 
 /** Stores what was taken out of a message, and has its changes told in another way. */
@@ -121,8 +122,9 @@ export function takeDelivery(
     if (!head) return null;
     if (isPager(channel.destination)) return takePagerEvent(tx, channel, head, now);
 
-    const groups = groupSeconds > 0 && mayGather(head.message);
-    const next = groups ? await gather(tx, head, now) : head;
+    const { isProgram = false } = typeOf(channel.destination);
+    const groups = groupSeconds > 0 && mayGather(head, isProgram);
+    const next = groups ? await gather(tx, head, alikeTo(head, isProgram), now) : head;
     const isAlert = next.message.type === 'alert';
     const taken = isAlert
       ? await writeAlert(tx, channel, next, now)

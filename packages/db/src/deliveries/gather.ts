@@ -14,15 +14,22 @@ const REPLACED = 'More happened before it arrived, so a later message took its p
 
 const typeIs = ({ type }: Message): SQL => sql`message ->> 'type' = ${type}`;
 
-/** Each type goes apart, since a webhook's receiver tells them apart. */
-export const mayGather = ({ type }: Message): boolean => ['alert', 'change', 'launch'].includes(type);
+/** Each type goes apart. For a program, each change does too, and whatever has been tried. */
+export function mayGather({ message, attempts }: Delivery, isProgram: boolean): boolean {
+  if (isProgram && (attempts > 0 || message.type === 'change')) return false;
+  return ['alert', 'change', 'launch'].includes(message.type);
+}
+
+/** The others that `head` takes in, if it may gather. */
+export const alikeTo = (head: Delivery, isProgram: boolean): SQL =>
+  isProgram ? sql`${typeIs(head.message)} and attempts = 0` : typeIs(head.message);
 
 /**
- * Makes one delivery of `head` and the channel's other pending ones of its type, or of those in `only`.
+ * Makes one delivery of `head` and the channel's other pending ones for which `which` holds.
  * One that has been tried may have arrived, and a receiver drops a second message with its id. So it takes in
  * nothing, and its news moves to a delivery that was never tried.
  */
-export async function gather(tx: Db, head: Delivery, now: Date, only?: string[]): Promise<Delivery> {
+export async function gather(tx: Db, head: Delivery, which: SQL, now: Date): Promise<Delivery> {
   const { channelId, workspaceId, message } = head;
   const { id, attempts } = deliveries;
   // What an alert says is in its own table.
@@ -32,14 +39,7 @@ export async function gather(tx: Db, head: Delivery, now: Date, only?: string[])
   const others = await tx
     .select({ id, attempts, entries })
     .from(deliveries)
-    .where(
-      and(
-        eq(deliveries.channelId, channelId),
-        sql`state = 'pending'`,
-        ne(id, head.id),
-        only ? anyOf(id, only) : typeIs(message),
-      ),
-    )
+    .where(and(eq(deliveries.channelId, channelId), sql`state = 'pending'`, ne(id, head.id), which))
     .orderBy(deliveries.position)
     .limit(MOST_GATHERED);
   if (others.length === 0) return head;

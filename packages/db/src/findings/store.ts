@@ -18,7 +18,12 @@ export async function storeFindings(tx: Db, site: Site, audit: Audit, now: Date)
   const own = eq(findings.siteId, site.id);
   const codes = found.map(({ code }) => code);
   const kept = await tx
-    .select({ code: findings.code, dismissed: findings.dismissed, as: findings.dismissedExtent })
+    .select({
+      code: findings.code,
+      rank: findings.rank,
+      dismissed: findings.dismissed,
+      as: findings.dismissedExtent,
+    })
     .from(findings)
     .where(own)
     .for('update');
@@ -32,7 +37,8 @@ export async function storeFindings(tx: Db, site: Site, audit: Audit, now: Date)
   const rows = found.map(({ severity, ...finding }) => {
     const { extent } = finding;
     const before = kept.find(({ code }) => code === finding.code);
-    const dismissedExtent = before?.as ?? (before?.dismissed ? extent : null);
+    const dismissedExtent =
+      before?.as ?? (before?.dismissed ? { ...extent, severity: FINDING_SEVERITIES[before.rank]! } : null);
     return {
       ...{ ...finding, ...of, urls: extent.urls, traffic: extent.traffic, dismissedExtent },
       rank: FINDING_SEVERITIES.indexOf(severity),

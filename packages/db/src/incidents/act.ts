@@ -52,14 +52,17 @@ function actOn(
   });
 }
 
-/** Returns the ids of those that are the workspace's, and open. */
+/** Returns the ids of those that are the workspace's, are open, and have not alerted since they were `seen`. */
 export async function acknowledgeIncidents(
   db: Db,
   workspaceId: string,
   ids: string[],
   act: Act,
+  seen?: Map<string, number>,
 ): Promise<string[]> {
-  const results = await actOn(db, workspaceId, ids, act, acknowledge);
+  const results = await actOn(db, workspaceId, ids, act, (acting) =>
+    acknowledge({ ...acting, seenAlerts: seen?.get(acting.incident.id) }),
+  );
   return [...results].flatMap(([id, result]) => (result === 'done' ? id : []));
 }
 

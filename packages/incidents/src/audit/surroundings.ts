@@ -61,7 +61,9 @@ export function hostFindings(situation: Situation): Found[] {
 function isHomeOpen(assessment: Assessment): boolean {
   const { response } = homePageOf(assessment.situation) ?? {};
   if (response?.outcome !== 'served' || isSignIn(response.redirects?.at(-1) ?? '')) return false;
-  return reasonsAtEnd(statusOf(knownPagesIn(assessment), '/', assessment.situation.site.primary[0]!)).length === 0;
+  return (
+    reasonsAtEnd(statusOf(knownPagesIn(assessment), '/', assessment.situation.site.primary[0]!)).length === 0
+  );
 }
 
 /** Staging hosts that search engines can index: those that the site names, and the site itself if it is meant to be open. */

@@ -66,7 +66,9 @@ export function isProbeDue({ probe }: DomainHost, at: number): boolean {
 
 /** `trace` is null if it took too long. An open host that fails is taken to be open still, for a day. */
 export function probedHost(host: DomainHost, trace: Trace | null, crawler: string, at: number): DomainHost {
-  const fails = trace?.hops.some(({ file, response }) => !file.robots || isOutage(response) || isHidden(response));
+  const fails = trace?.hops.some(
+    ({ file, response }) => !file.robots || isOutage(response) || isHidden(response),
+  );
   if ((fails ?? true) && host.probe?.isOpen && at - host.probe.at < DAY_MS) return host;
   return { ...host, probe: { isOpen: trace !== null && isOpenTo(trace, crawler), at } };
 }

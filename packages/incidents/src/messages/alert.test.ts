@@ -158,6 +158,10 @@ describe('a shared edit', () => {
     expect(changed('www.b.test', '# B\r\nUser-agent: *\r\n', `\n${sitemap('www.b.test')}`)).toBe(first);
     expect(changed('www.b.test', 'User-agent: *\n', sitemap('c.test'))).not.toBe(first);
 
+    const under = (agent) =>
+      changed('a.test', `User-agent: ${agent}\n${'Allow: /a\n'.repeat(5)}`, 'Disallow: /\n');
+    expect([under('gptbot'), under('CCBot')].map((each) => each === under('GPTBot'))).toEqual([true, false]);
+
     const long = 'Disallow: /x\n'.repeat(60);
     expect(changed('a.test', '', `${long}Allow: /a`)).not.toBe(changed('b.test', '', `${long}Allow: /b`));
   });

@@ -42,8 +42,8 @@ const sentences = (...parts: (string | false | null | undefined)[]): string | nu
   parts.filter(Boolean).join(' ') || null;
 
 /** What the alerts would have said, where the incident now says otherwise. A harm may have come and gone. */
-function recalled(alerts: Entry[], { report }: QueuedIncident['incident']): string | null {
-  const effects = [...new Set(alerts.map(({ effect }) => effect))].filter((each) => each !== report.effect);
+function recalled(alerts: Entry[], said: string): string | null {
+  const effects = [...new Set(alerts.map(({ effect }) => effect))].filter((each) => each !== said);
   if (effects.length === 0) return null;
   const rest = effects.length > MOST_RECALLED ? " The incident's log has the rest." : '';
   return `Seen while this message waited: ${effects.slice(-MOST_RECALLED).join('. ')}.${rest}`;
@@ -77,7 +77,7 @@ function asOver(item: QueuedIncident, entries: Entry[]): Entry {
   const note = sentences(
     missed && `${isAlerted ? 'It grew worse, and' : 'It'} was over before an alert could reach you.`,
     missed && cause && `The cause at the time: ${cause}`,
-    recalled(alerts, incident),
+    recalled(alerts, incident.report.effect),
     story,
     last.note,
   );
@@ -92,9 +92,19 @@ function asOpen(item: QueuedIncident, entries: Entry[]): Entry {
   // An alert about one further harm tells only of that, for as long as the incident's harms are the same.
   if (event === 'worsened' && news.length === 1 && last.fingerprint === incident.report.fingerprint)
     return last;
+  // Lesser harms that join a critical incident do not announce it again.
+  const isLesser = incident.severity === 'critical' && alerts.every(({ tone }) => tone === 'warning');
+  if (event === 'worsened' && isLesser && news.length === alerts.length) {
+    const changed = last.fingerprint !== incident.report.fingerprint && 'The incident has changed since.';
+    return {
+      ...last,
+      ...editsOf(entries),
+      note: sentences(recalled(alerts, last.effect), last.note, changed),
+    };
+  }
   const entry = entryOf(site, incident, event, new Date(last.at));
   const { diff, edit } = editsOf(entries);
-  const note = sentences(event === 'reminder' && story, recalled(alerts, incident), entry.note);
+  const note = sentences(event === 'reminder' && story, recalled(alerts, incident.report.effect), entry.note);
   return { ...entry, diff: entry.diff ?? diff, edit, note };
 }
 

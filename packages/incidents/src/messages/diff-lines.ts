@@ -1,5 +1,5 @@
 import { printable, SIZE_LIMIT } from '@robotswatch/robots';
-import { structuredPatch } from 'diff';
+import { structuredPatch, type StructuredPatchHunk } from 'diff';
 
 const MOST_LINES = 40;
 const MOST_EDITS = 1000;
@@ -10,6 +10,25 @@ function withoutHost(text: string, name: string): string {
     .replaceAll(`www.${name}`, '')
     .replaceAll(name, '')
     .replaceAll(name.replace(/^www\./, ''), '');
+}
+
+const AGENT = /^\s*user-agent\s*:/i;
+
+/** Each changed line, and for a rule the User-agent line that it stands under. */
+function changedLines(hunks: StructuredPatchHunk[], after: string[]): string {
+  let [agent, passed] = ['', 0];
+  return hunks
+    .flatMap(({ newStart, lines }) => {
+      agent =
+        after.slice(passed, Math.max(passed, newStart - 1)).findLast((line) => AGENT.test(line)) ?? agent;
+      passed = Math.max(passed, newStart - 1);
+      return lines.flatMap((line) => {
+        if (AGENT.test(line.slice(1))) agent = line.slice(1);
+        if (!/^[+-]\s*\S/.test(line)) return [];
+        return /^.\s*(dis)?allow/i.test(line) ? `${agent.trim().toLowerCase()} ${line}` : line;
+      });
+    })
+    .join('\n');
 }
 
 /** A unified diff without its file header, and what `changed`, which is equal for the same edit on another site. */
@@ -36,6 +55,6 @@ export function editBetween(
       ...lines.slice(0, MOST_LINES).map((line) => printable(line)),
       ...(rest > 0 ? [`@@ The dashboard has ${rest.toLocaleString('en-GB')} more. @@`] : []),
     ],
-    changed: withoutHost(lines.filter((line) => /^[+-]\s*\S/.test(line)).join('\n'), siteName),
+    changed: withoutHost(changedLines(patch.hunks, now!.split('\n')), siteName),
   };
 }

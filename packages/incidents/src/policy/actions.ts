@@ -36,8 +36,9 @@ function logged(action: LogAction, { id, severity }: Incident, edit: Update['edi
 }
 
 /** Stops the reminders until there is news. */
-export function acknowledge({ incident, now }: Acting): Action {
+export function acknowledge({ incident, seenAlerts = incident.alerts, now }: Acting): Action {
   if (incident.state !== 'open') return { reason: 'not-open' };
+  if (seenAlerts !== incident.alerts) return { reason: 'has-news' };
   const edit = { acknowledgedAt: now, remindAt: null };
   return { reason: 'done', update: incident.acknowledgedAt ? null : logged('acknowledged', incident, edit) };
 }

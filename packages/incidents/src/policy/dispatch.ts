@@ -21,6 +21,7 @@ export const WITHDRAWALS = {
   acknowledged: 'The incident was acknowledged.',
   snoozed: 'The site was snoozed. What is still open is sent when the snooze ends.',
   ended: 'The incident had ended.',
+  hurt: 'The site has had a critical incident since.',
   superseded: 'The incident had moved on.',
   twin: "The site's twin is watched too, and its message told of the same fault.",
   move: 'The other site of the move has the same fault, and its message told of it.',
@@ -68,6 +69,18 @@ function entryFor(item: QueuedIncident, channel: Tagged): Entry {
 
 type Judged = { item: QueuedIncident } & ({ reason: Withdrawal } | { reason: null; entry: Entry });
 
+/** Whether what the channel last heard of a site's twin, of the same fault, says all that an entry would. */
+function isToldBy(
+  { entry: told, incidentEnded }: NonNullable<QueuedIncident['lastOfTwins']>,
+  { item, entry }: Extract<Judged, { reason: null }>,
+  isInThisMessage: boolean,
+): boolean {
+  // A reader who was alerted to this very incident hears that it is over.
+  if (isRecovery(entry) && heardOf(item).isAlerted) return isInThisMessage && isRecovery(told);
+  if (!isRecovery(told)) return !incidentEnded;
+  return isRecovery(entry) && told.at >= item.queued[0]!.entry.at;
+}
+
 /** Two watched twins are one site to their reader, so the second to have some news says nothing. */
 function withoutRepeats(judged: Judged[]): Judged[] {
   const inThisMessage = new Map<string, NonNullable<QueuedIncident['lastOfTwins']>>();
@@ -84,7 +97,7 @@ function withoutRepeats(judged: Judged[]): Judged[] {
         last.entry.site.id !== entry.site.id &&
         last.entry.fingerprint === (entry.fingerprint ?? null) &&
         last.entry.severity === entry.severity &&
-        (isRecovery(entry) ? isRecovery(last.entry) : !isRecovery(last.entry) && !last.incidentEnded);
+        isToldBy(last, each, inThisMessage.has(key));
       if (repeats) return { item, reason: 'twin' };
       inThisMessage.set(key, { entry, incidentEnded: false });
       return each;
@@ -127,7 +140,8 @@ export function dispatch(items: QueuedIncident[], channel: Tagged, now: Date): D
       reason === 'twin' || reason === 'move' || (reason === 'not-routed' && item.incident.state === 'open');
     for (const { id, entry } of item.queued) {
       const { diff, edit, site, at } = entry;
-      const goesAlone = diff && edit && reason !== 'twin' && !isSnoozed(item.site, now);
+      const goesAlone =
+        diff && edit && reason !== 'twin' && reason !== 'not-routed' && !isSnoozed(item.site, now);
       rest.withdrawn.push({ id, reason });
       if (goesAlone) rest.changes.push(entryOfChange(site, edit, new Date(at)));
       if (!isToldElsewhere) rest.forDigest.push(checkOf(entry, diff !== undefined && !goesAlone));
@@ -138,20 +152,23 @@ export function dispatch(items: QueuedIncident[], channel: Tagged, now: Date): D
   return { reason: 'withdraw', error: WITHDRAWALS[rest.withdrawn[0]?.reason ?? 'removed'], ...rest };
 }
 
-/** For a digest, changes or launches. `siteTags` has those of its sites that still exist. */
+/** For a digest, changes or launches. `sites` has those of its sites that still exist. */
 export function dispatchChanges(
   message: Message,
   channel: Tagged,
-  siteTags: Map<string, string[]>,
+  sites: Map<string, { tags: string[]; state: string }>,
 ): Dispatch {
-  const tagsOf = ({ site }: Entry): string[] | undefined => siteTags.get(site.id);
+  const tagsOf = ({ site }: Entry): string[] | undefined => sites.get(site.id)?.tags;
+  // "Launched" would be the last word on a site that has been blocked since.
+  const isStale = ({ event, site }: Entry): boolean =>
+    event === 'launched' && sites.get(site.id)?.state === 'critical';
   const isKept = (entry: Entry): boolean =>
-    siteTags.has(entry.site.id) && servesSite(channel, tagsOf(entry)!);
+    sites.has(entry.site.id) && servesSite(channel, tagsOf(entry)!) && !isStale(entry);
   const lost = message.entries.filter((entry) => !isKept(entry));
   const forDigest = message.type === 'change' ? lost.map((entry) => checkOf(entry, true)) : [];
   const rest = { withdrawn: [], forDigest };
-  if (lost.length === message.entries.length)
-    return { reason: 'withdraw', error: WITHDRAWALS[siteTags.size > 0 ? 'not-routed' : 'removed'], ...rest };
+  const why = lost.some(isStale) ? 'hurt' : sites.size > 0 ? 'not-routed' : 'removed';
+  if (lost.length === message.entries.length) return { reason: 'withdraw', error: WITHDRAWALS[why], ...rest };
   if (message.type === 'digest')
     return { reason: 'send', message: lost.length > 0 ? digestWithout(message, lost) : message, ...rest };
   const kept = message.entries

@@ -71,6 +71,16 @@ describe('a message that waited', () => {
     ]);
   });
 
+  it('does not announce a known critical again for lesser harms that join it', () => {
+    const sitemapPaths = ['/a', '/b', ...Array.from({ length: 20 }, (_, n) => `/shop/${n}`)];
+    const site = watching(GOOD, {}, { sitemapPaths });
+    const without = (...paths) => GOOD + paths.map((path) => `\nDisallow: ${path}`).join('');
+    site.check(without('/shop/'));
+    expect(labels(site)).toEqual(['Critical']);
+    const entries = afterOutage(site, without('/shop/', '/a'), without('/shop/', '/a', '/b'));
+    expect(entries).toMatchObject([{ event: 'worsened', tone: 'warning' }]);
+  });
+
   it('goes as critical if the warning has turned critical', () => {
     expect(afterOutage(watching(), NO_YANDEX, BLOCKED)).toMatchObject([
       { event: 'opened', tone: 'critical' },

@@ -21,14 +21,25 @@ function answer(context: Context, id: string, result: store.ActionResult): Promi
   return readIncident(context, id);
 }
 
+const seenIncidents = z
+  .array(z.object({ id: z.uuid(), alerts: z.int32() }), 'Choose at least one incident.')
+  .min(1, 'Choose at least one incident.')
+  .max(LIMITS.incidentsAtOnce)
+  .describe('Each with its `alerts` as you saw it. One that has alerted again since is left as it is.');
+
+const alertsById = (incidents: z.output<typeof seenIncidents>): Map<string, number> =>
+  new Map(incidents.map(({ id, alerts }) => [id.toLowerCase(), alerts]));
+
 export const acknowledgeIncidents = operation({
   summary: 'Acknowledge many incidents',
   role: 'editor',
-  input: z.object({ ids: z.array(z.uuid()).min(1).max(LIMITS.incidentsAtOnce) }),
-  output: z.object({ ids: z.array(z.uuid()).describe('Those of the incidents that are open.') }),
-  handle: async (context, { ids }) => ({
-    ids: await store.acknowledgeIncidents(context.db, context.workspaceId, ids, actOf(context)),
-  }),
+  input: z.object({ incidents: seenIncidents }),
+  output: z.object({ ids: z.array(z.uuid()).describe('Those that are now acknowledged.') }),
+  async handle(context, { incidents }) {
+    const { db, workspaceId } = context;
+    const seen = alertsById(incidents);
+    return { ids: await store.acknowledgeIncidents(db, workspaceId, [...seen.keys()], actOf(context), seen) };
+  },
 });
 
 export const acknowledgeIncident = operation({
@@ -69,11 +80,7 @@ export const acceptIncidents = operation({
   summary: 'Accept many incidents as intended',
   role: 'editor',
   input: z.object({
-    incidents: z
-      .array(z.object({ id: z.uuid(), alerts: z.int32() }), 'Choose at least one incident.')
-      .min(1, 'Choose at least one incident.')
-      .max(LIMITS.incidentsAtOnce)
-      .describe('Each with its `alerts` as you saw it. One that has alerted again since is left open.'),
+    incidents: seenIncidents,
     launch: z
       .boolean()
       .default(false)
@@ -86,7 +93,7 @@ export const acceptIncidents = operation({
     ),
   }),
   async handle(context, { incidents, launch }) {
-    const seen = new Map(incidents.map(({ id, alerts }) => [id.toLowerCase(), alerts]));
+    const seen = alertsById(incidents);
     const results = await store.acceptIncidents(
       context.db,
       context.workspaceId,

@@ -50,11 +50,16 @@ export async function watchedAs(
   wanted: Mover[],
   listed?: ReadonlySet<string>,
 ): Promise<Map<string, Pick<store.Site, 'id' | 'origin'>>> {
-  const known = await store.sitesKnownAs(db, scope, wanted.map(({ origin }) => origin));
+  const known = await store.sitesKnownAs(
+    db,
+    scope,
+    wanted.map(({ origin }) => origin),
+  );
   return new Map(
     wanted.flatMap((each) => {
       const site =
-        known.find(({ origin }) => origin === each.origin) ?? known.find((site) => standsFor(each, site, listed));
+        known.find(({ origin }) => origin === each.origin) ??
+        known.find((site) => standsFor(each, site, listed));
       return site ? [[each.origin, site]] : [];
     }),
   );

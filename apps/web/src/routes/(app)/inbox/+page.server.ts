@@ -31,6 +31,6 @@ function incidentsIn(form: FormData): { incidents: unknown[] } {
 }
 
 export const actions = {
-  acknowledge: (event) => act(event, acknowledgeIncidents),
+  acknowledge: (event) => act(event, acknowledgeIncidents, incidentsIn),
   accept: (event) => act(event, acceptIncidents, incidentsIn),
 } satisfies Actions;

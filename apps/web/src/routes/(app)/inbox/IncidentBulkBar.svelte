@@ -19,13 +19,15 @@
   const them = $derived(counted(chosen.length, 'incident'));
   const launching = $derived(chosen.filter(({ kind }) => KINDS[kind].launches).length);
 
-  const acknowledged = ({ ids }: { ids: string[] }): Announcement =>
-    ids.length > 0
-      ? {
-          tone: 'good',
-          text: `Acknowledged ${counted(ids.length, 'incident')}: no more reminders unless they worsen.`,
-        }
-      : { tone: 'notice', text: 'Nothing was changed: none of them is still open.' };
+  const seen = $derived(chosen.map(({ id, alerts }) => `${id} ${alerts}`));
+
+  function acknowledged({ ids }: { ids: string[] }): Announcement {
+    const left = chosen.length - ids.length;
+    const done = `Acknowledged ${counted(ids.length, 'incident')}: no more reminders unless they worsen.`;
+    return left > 0
+      ? { tone: 'warning', text: `${done} Left, because they have ended or worsened since: ${left}.` }
+      : { tone: 'good', text: done };
+  }
 
   const LEFT = {
     'has-news': 'Left open, because more has gone wrong since you selected them',
@@ -45,17 +47,11 @@
 
 <div class="row" role="group" aria-label="Act on the selected incidents">
   <strong>{them} selected</strong>
-  <Action action="/inbox?/acknowledge" fields={{ ids: chosen.map(({ id }) => id) }} done={acknowledged}>
+  <Action action="/inbox?/acknowledge" fields={{ seen }} done={acknowledged}>
     <button class="small">Acknowledge</button>
   </Action>
   <Menu label="Accept" look="small">
-    <Action
-      action="/inbox?/accept"
-      fields={{ seen: chosen.map(({ id, alerts }) => `${id} ${alerts}`) }}
-      done={accepted}
-      ondone={onclear}
-      class="stack tight"
-    >
+    <Action action="/inbox?/accept" fields={{ seen }} done={accepted} ondone={onclear} class="stack tight">
       <p>Mark what they show as intended. Any that has got worse since you selected it stays open.</p>
       {#if launching > 0}
         <label class="choice padded">
