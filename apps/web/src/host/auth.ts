@@ -12,7 +12,7 @@ export interface Provider {
   clientSecret: string;
 }
 
-export interface SignOnSettings {
+interface SignOnSettings {
   provider: Provider;
   /** The options that make its sessions the same as a password's. */
   shared: BetterAuthOptions & { baseURL: string };

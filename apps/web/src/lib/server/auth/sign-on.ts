@@ -8,7 +8,8 @@ import { genericOAuth, type GenericOAuthConfig } from 'better-auth/plugins/gener
 import type { BetterAuthOptions } from 'better-auth/types';
 import type { Logger } from 'pino';
 import { z } from 'zod';
-import type { SignOnSettings } from '../../../host/auth.ts';
+
+type SignOnSettings = NonNullable<App.Locals['services']['auth']['signOn']>;
 
 /** The headers that each step gives set the browser's cookies. */
 export interface SignOn {
