@@ -33,7 +33,7 @@ describeDashboard('the inbox', ({ api, watch, open }) => {
     await sees(page, `Alert to ${OWNER.email}`);
     await page.getByRole('link', { name: 'Open the site' }).click();
     await sees(page, 'Accepted as intended:');
-    await page.getByRole('link', { name: 'Log', exact: true }).click();
+    for (const name of ['History', 'Activity']) await page.getByRole('link', { name, exact: true }).click();
     await sees(page, /Snoozed\s+until .*\s+by owner@example.com/);
     expect(await api('GET', site.path)).toMatchObject({ state: 'healthy' });
   });

@@ -13,12 +13,12 @@
   interface Props {
     incident: ShownIncident;
     mayEdit: boolean;
-    chosen: boolean;
+    chosen?: boolean;
     /** Set if it can be selected. */
     onchoose?: (chosen: boolean) => void;
   }
 
-  let { incident, mayEdit, chosen, onchoose }: Props = $props();
+  let { incident, mayEdit, chosen = false, onchoose }: Props = $props();
 
   const { tone, icon, label } = $derived(standingOf(incident));
   const { id, siteId, site, report, deliveries } = $derived(incident);
