@@ -3,7 +3,12 @@ export { startNextImport, updateImport, type ArchiveImport } from './archive/imp
 export { addArchived, backdateOldest, loadPastEdge, type PastEdge } from './archive/versions.ts';
 export { sendEscalations } from './channels/escalations.ts';
 export { followDestination, type Channel } from './channels/manage.ts';
-export { followUpPagerAlerts, forgetPagerAlert, openPagerAlert } from './channels/pagers.ts';
+export {
+  followUpPagerAlerts,
+  acknowledgedPagerAlert,
+  forgetPagerAlert,
+  openPagerAlert,
+} from './channels/pagers.ts';
 export { recordSentTest } from './channels/sent.ts';
 export { finishCheck, holdSite } from './checks/hold.ts';
 export { loadPackedSituation, loadSituation, type Loaded } from './checks/load.ts';

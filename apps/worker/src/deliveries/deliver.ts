@@ -1,6 +1,7 @@
 import type { SendResult } from '@robotswatch/channels';
 import { isPager } from '@robotswatch/channels/table';
 import {
+  acknowledgedPagerAlert,
   channelLeases,
   channelsToWake,
   followDestination,
@@ -15,7 +16,7 @@ import {
   type ChannelLease,
   type Taken,
 } from '@robotswatch/db/worker';
-import { isFollowUp, nextAttemptAt, type Message } from '@robotswatch/incidents';
+import { followUpMessage, isFollowUp, nextAttemptAt, type Message } from '@robotswatch/incidents';
 import type { Context } from '../context.ts';
 
 type Sending = Pick<Context, 'db' | 'settings' | 'tasks' | 'log' | 'sender' | 'metrics' | 'now'>;
@@ -24,7 +25,7 @@ const NO_SMTP = 'Not sent, because SMTP_URL is not set.';
 
 /** Makes one attempt, and stores what it means for later ones. */
 export async function sendTo(
-  { db, sender, settings }: Sending,
+  { db, sender, settings, now }: Sending,
   channel: Channel,
   id: string,
   message: Message,
@@ -33,8 +34,17 @@ export async function sendTo(
   const unsubscribeUrl =
     destination.type === 'email' ? `${settings.publicUrl}/unsubscribe/${unsubscribeToken}` : null;
   const trigger = isPager(destination) ? message.entries.find((entry) => !isFollowUp(entry)) : undefined;
+  const send = (what: Message): Promise<SendResult> =>
+    sender.send(destination, what, { id, unsubscribeUrl, workspaceId });
+  // A trigger that joins an acknowledged alert would page nobody, so that one is resolved first.
+  const acknowledged = trigger && (await acknowledgedPagerAlert(db, channel, trigger));
+  if (acknowledged) {
+    const resolved = await send(followUpMessage(trigger, 'worsened', now()));
+    if (resolved.outcome !== 'sent') return resolved;
+    await forgetPagerAlert(db, acknowledged);
+  }
   const opened = trigger && (await openPagerAlert(db, channel, trigger));
-  const result = await sender.send(destination, message, { id, unsubscribeUrl, workspaceId });
+  const result = await send(message);
   if (opened && result.outcome === 'failed' && result.permanent) await forgetPagerAlert(db, opened);
   if (result.outcome === 'sent' && result.moved) await followDestination(db, channel, result.moved);
   return result;

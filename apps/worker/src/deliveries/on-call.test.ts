@@ -10,11 +10,11 @@ import {
   updateChannel,
   updateSites,
 } from '@robotswatch/db';
-import { sendEscalations } from '@robotswatch/db/worker';
+import { sendEscalations, webhookUrls } from '@robotswatch/db/worker';
 import { expect, it } from 'vitest';
 import { eventsApi, KEY, OTHER_KEY } from '../../../../packages/channels/src/pagerduty/events-api.fixture.ts';
 import { botApi, CHATS } from '../../../../packages/channels/src/telegram/bot-api.fixture.ts';
-import { CLOSED, describeWorker, HOUR, OPEN } from '../worker.fixture.ts';
+import { CLOSED, describeWorker, HOUR, OPEN, redirectTo } from '../worker.fixture.ts';
 
 describeWorker('on call', (rig) => {
   async function quietSite() {
@@ -111,6 +111,42 @@ describeWorker('on call', (rig) => {
       await rig.db.select().from(schema.pagerAlerts),
     ];
     expect(JSON.stringify(kept)).not.toMatch(new RegExp(`${KEY}|${OTHER_KEY}`));
+  });
+
+  it('pages anew for an acknowledged incident that gets worse, and for one that outlasts a pause', async () => {
+    const api = await pager();
+    const site = await rig.site({ intervalSeconds: 7 * 24 * HOUR, pinned: ['/a', '/b'] });
+    await site.check();
+    await site.check(`${OPEN}Disallow: /a\n`);
+    await rig.settle();
+    await acknowledge({ incident: (await site.incidents())[0].id });
+    await rig.settle();
+    await site.check(`${OPEN}Disallow: /a\nDisallow: /b\n`);
+    await rig.settle();
+    expect([api.pages, api.open()]).toEqual([2, ['triggered']]);
+
+    await ENDINGS.paused(site);
+    await rig.settle();
+    await mine(updateSites, [site.id], { paused: false });
+    await rig.pass(3 * 60);
+    expect([api.pages, api.open()]).toEqual([3, ['triggered']]);
+  });
+
+  it('pages once for twins, and escalates neither once one is acknowledged', async () => {
+    const [api, channel] = [await pager(), await escalating()];
+    const server = await rig.server(CLOSED);
+    server.serve(redirectTo(server.originAs('www.shop.localhost')), 'shop.localhost /*');
+    const twins = [await rig.named(server, 'shop.localhost'), await rig.named(server, 'www.shop.localhost')];
+    for (const site of twins) await site.check();
+    await rig.settle();
+    await acknowledge({ incident: (await twins[0].incidents())[0].id });
+    await rig.pass(16 * 60);
+    expect([api.pages, await channel.told()]).toEqual([1, []]);
+  });
+
+  it("counts a pager's server among those that show the network to be up", async () => {
+    const { destination } = await pager();
+    expect(await webhookUrls(rig.db)).toEqual([destination.server]);
   });
 
   it('has nothing to resolve where the key was refused', async () => {

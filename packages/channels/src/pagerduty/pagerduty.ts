@@ -100,6 +100,10 @@ export const pagerduty = channelType()({
       schema: serverUrl.overwrite((url) => url.replace(/\/v2\/enqueue$/, '')).optional(),
     },
   },
+  problem: ({ server, routingKey }) =>
+    server?.includes(routingKey)
+      ? { field: 'server', detail: 'Leave the key out of the server, which is shown.' }
+      : null,
   endpoint: serverOf,
   reader: (to) => `${serverOf(to)} ${to.routingKey}`,
   target: ({ server, region }) => (server ? domainOf(server) : `${region.toUpperCase()} region`),

@@ -4,6 +4,7 @@ import { and, eq, sql, type SQL } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { alertHistory, enqueueAlert, waitForSenders, type Outbox } from '../deliveries/enqueue.ts';
+import { onTwin } from '../incidents/others.ts';
 import { channels, escalations, incidents, schedule, sites } from '../schema/index.ts';
 
 const MOST_AT_ONCE = 1000;
@@ -12,7 +13,7 @@ const MOST_AT_ONCE = 1000;
 export async function startEscalations(tx: Db, workspaceId: string, news: News[], now: Date): Promise<void> {
   for (const { entry, occasion } of news) {
     if (entry.severity !== 'critical' || entry.event === 'resolved') continue;
-    const isAfresh = occasion === 'event' && entry.event === 'reopened';
+    const isAfresh = occasion === 'snooze-ended' || (occasion === 'event' && entry.event === 'reopened');
     await tx.execute(sql`insert into escalations (channel_id, incident_id, since)
       select id, ${entry.incidentId}::uuid, ${now.toISOString()}::timestamptz from channels
       where workspace_id = ${workspaceId} and escalate_after_minutes is not null
@@ -20,12 +21,18 @@ export async function startEscalations(tx: Db, workspaceId: string, news: News[]
   }
 }
 
-/** For a channel that has been added or changed: it waits for the incidents that are critical already. */
-export async function escalateOpenIncidents(db: Db, channelId: string): Promise<void> {
+/** For incidents that somebody has dealt with. If one is news again, its wait begins again. */
+export async function endEscalations(tx: Db, incidentIds: string[]): Promise<void> {
+  if (incidentIds.length > 0) await tx.delete(escalations).where(anyOf(escalations.incidentId, incidentIds));
+}
+
+/** After a channel, by its id, or the tags of some sites have changed: waits for what is critical already. */
+export async function escalateOpenIncidents(db: Db, of: string | { siteIds: string[] }): Promise<void> {
+  const which = typeof of === 'string' ? eq(channels.id, of) : anyOf(incidents.siteId, of.siteIds);
   await db.execute(sql`insert into escalations (channel_id, incident_id, since)
     select channels.id, incidents.id, greatest(opened_at, to_timestamp((memory ->> 'since')::float8 / 1000))
     from channels join incidents using (workspace_id)
-    where channels.id = ${channelId} and escalate_after_minutes is not null
+    where ${which} and escalate_after_minutes is not null
       and incidents.state = 'open' and severity = 'critical'
     for key share of incidents
     on conflict do nothing`);
@@ -57,7 +64,12 @@ export async function sendEscalations(tx: Db, outbox: Outbox): Promise<void> {
 
   // Read again under the sites' locks, which an acknowledgement and another worker both need.
   const due = await tx
-    .select({ channel: channels, incident: incidents, site: sites })
+    .select({
+      channel: channels,
+      incident: incidents,
+      site: sites,
+      isTwinAcknowledged: onTwin(sql`other.acknowledged_at is not null`),
+    })
     .from(escalations)
     .innerJoin(channels, eq(channels.id, escalations.channelId))
     .innerJoin(incidents, eq(incidents.id, escalations.incidentId))
@@ -71,12 +83,12 @@ export async function sendEscalations(tx: Db, outbox: Outbox): Promise<void> {
         isOver(now),
       ),
     );
-  for (const { channel, incident, site } of due) {
+  for (const { channel, incident, site, isTwinAcknowledged } of due) {
     await tx
       .delete(escalations)
       .where(and(eq(escalations.channelId, channel.id), eq(escalations.incidentId, incident.id)));
     const news = escalation(site, incident, channel.escalateAfterMinutes, now);
-    if (!news) continue;
+    if (!news || isTwinAcknowledged) continue;
     const history = await alertHistory(tx, [incident.id], eq(channels.id, channel.id));
     const { entry } = route({ ...channel, escalateAfterMinutes: null }, site.tags, news, history);
     if (entry) await enqueueAlert(tx, channel, alertMessage([entry]), outbox);

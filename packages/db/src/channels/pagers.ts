@@ -1,10 +1,11 @@
 // A pager keeps an alert open until it is told otherwise. Incidents end in many ways, and some leave no news and no
 // row behind. So each open alert is stored, and compared with its incident at every tick.
 import { followUpMessage, whyNotPage, WITHDRAWALS, type Entry, type FollowUp } from '@robotswatch/incidents';
-import { and, eq, isNotNull, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, sql, type SQL } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import type { Taken } from '../deliveries/dispatch.ts';
 import { enqueueAlert, enqueueMessage, type Outbox } from '../deliveries/enqueue.ts';
+import { onTwin } from '../incidents/others.ts';
 import { alerts, channels, deliveries, incidents, pagerAlerts, sites } from '../schema/index.ts';
 import type { Channel } from './manage.ts';
 
@@ -34,7 +35,25 @@ export async function openPagerAlert(
   return added?.id ?? null;
 }
 
-/** For an alert that the pager refused to open. */
+const alertOf = ({ id, destination }: Channel, entry: Entry): SQL | undefined =>
+  and(
+    eq(pagerAlerts.incidentId, entry.incidentId!),
+    eq(pagerAlerts.channelId, id),
+    eq(pagerAlerts.severity, entry.severity!),
+    eq(pagerAlerts.destination, destination),
+  );
+
+/** The id of the alert that a trigger would join, if that has been acknowledged. */
+export async function acknowledgedPagerAlert(
+  db: Db,
+  channel: Channel,
+  entry: Entry,
+): Promise<number | undefined> {
+  const which = and(alertOf(channel, entry), isNotNull(pagerAlerts.acknowledgedAt));
+  return (await db.select({ id: pagerAlerts.id }).from(pagerAlerts).where(which))[0]?.id;
+}
+
+/** For an alert that is over, or that the pager refused to open. */
 export async function forgetPagerAlert(db: Db, id: number): Promise<void> {
   await db.delete(pagerAlerts).where(eq(pagerAlerts.id, id));
 }
@@ -94,19 +113,15 @@ export async function takePagerEvent(
 ): Promise<Taken> {
   const { id, message, attempts, destination } = delivery;
   const entry = message.entries[0]!;
+  const isPaged = sql`exists (select from pager_alerts where incident_id = other.id and channel_id = ${channel.id})`;
   const [found] = await tx
-    .select({ incident: incidents, site: sites })
+    .select({ incident: incidents, site: sites, isOpenForTwin: onTwin(isPaged) })
     .from(incidents)
     .innerJoin(sites, eq(sites.id, incidents.siteId))
     .where(eq(incidents.id, entry.incidentId!));
   const open = await tx.$count(
     pagerAlerts,
-    and(
-      eq(pagerAlerts.incidentId, entry.incidentId!),
-      eq(pagerAlerts.channelId, channel.id),
-      eq(pagerAlerts.severity, entry.severity!),
-      eq(pagerAlerts.destination, destination ?? channel.destination),
-    ),
+    alertOf({ ...channel, destination: destination ?? channel.destination }, entry),
   );
   const withdrawn = whyNotPage(entry, { channel, ...found, isOpen: open > 0 }, now);
   if (!withdrawn) {

@@ -1,6 +1,6 @@
 import { holdIfSnoozed, type Incident, type Update } from '@robotswatch/incidents';
 import { eq } from 'drizzle-orm';
-import { startEscalations } from '../channels/escalations.ts';
+import { endEscalations, startEscalations } from '../channels/escalations.ts';
 import type { Db } from '../connection/database.ts';
 import { enqueueNews, type Happened, type Outbox } from '../deliveries/enqueue.ts';
 import { incidents, logEntries } from '../schema/index.ts';
@@ -27,5 +27,10 @@ export async function applyUpdates(
   if (entries.length > 0) await tx.insert(logEntries).values(entries);
   const news = updates.flatMap((update) => update.news ?? []);
   await enqueueNews(tx, site, news, outbox, happened);
+  const dealtWith = updates.filter(({ edit }) => edit.acknowledgedAt || edit.state === 'accepted');
+  await endEscalations(
+    tx,
+    dealtWith.map(({ id }) => id),
+  );
   await startEscalations(tx, workspaceId, news, outbox.now);
 }

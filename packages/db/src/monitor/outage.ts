@@ -1,4 +1,4 @@
-import { isPager } from '@robotswatch/channels/table';
+import { isPager, typeOf } from '@robotswatch/channels/table';
 import {
   outageMessage,
   servesSite,
@@ -40,14 +40,14 @@ export async function originsToTry(db: Db, limit: number): Promise<string[]> {
   return [...new Set(rows.map(({ origin }) => origin))];
 }
 
-/** Those of the chats and webhooks that are on, the last to have worked first. */
+/** Where the channels that are on send to, other than mail, the last to have worked first. */
 export async function webhookUrls(db: Db): Promise<string[]> {
   const rows = await db
     .select({ destination: channels.destination })
     .from(channels)
     .where(eq(channels.state, 'active'))
     .orderBy(sql`${channels.lastSentAt} desc nulls last`);
-  return rows.flatMap(({ destination }) => ('url' in destination ? destination.url : []));
+  return rows.flatMap(({ destination }) => typeOf(destination).endpoint?.(destination) ?? []);
 }
 
 export async function declareOffline(db: Db, since: Date): Promise<void> {

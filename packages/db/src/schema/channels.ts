@@ -86,7 +86,7 @@ export const deliveries = pgTable(
     index().on(table.workspaceId, table.state, table.position),
     index().on(table.channelId, table.position),
     index('deliveries_pending_index')
-      .on(table.channelId, table.position)
+      .on(table.channelId, table.dueAt, table.position)
       .where(sql`state = 'pending'`),
   ],
 );

@@ -1,9 +1,10 @@
-import { and, eq, not, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, not, sql } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
+import { escalateOpenIncidents } from '../channels/escalations.ts';
 import type { Db } from '../connection/database.ts';
 import { rerouteAlerts } from '../deliveries/reroute.ts';
 import { judgeAgain } from '../schedule/judge-again.ts';
-import { evidence, logEntries, schedule, sites } from '../schema/index.ts';
+import { evidence, incidents, logEntries, schedule, sites } from '../schema/index.ts';
 import { readPagesSoon } from '../evidence/due.ts';
 import type { Site, SiteSettings } from './add.ts';
 import { refreshBreaches } from './current-access.ts';
@@ -16,11 +17,20 @@ export interface SiteEdit extends Partial<SiteSettings> {
   paused?: boolean;
 }
 
+/** Long enough for the check that resuming brings. */
+const REMIND_AFTER_RESUMING_MS = 2 * 60_000;
+
 export async function setPaused(tx: Db, ids: string[], paused: boolean, act: Act): Promise<void> {
   const dueAt = paused ? null : act.now;
   await tx.update(schedule).set({ dueAt }).where(anyOf(schedule.siteId, ids));
   await tx.update(evidence).set({ sitemapsDueAt: dueAt }).where(anyOf(evidence.siteId, ids));
   await tx.update(sites).set({ paused, awaitsMove: false }).where(anyOf(sites.id, ids));
+  // A pause ends pages and escalations, so a critical that outlasts it is told again.
+  if (!paused)
+    await tx
+      .update(incidents)
+      .set({ remindAt: new Date(act.now.getTime() + REMIND_AFTER_RESUMING_MS) })
+      .where(and(anyOf(incidents.siteId, ids), isNotNull(incidents.remindAt)));
   await logForSites(tx, ids, paused ? 'paused' : 'resumed', act);
   await refreshState(tx, ids);
 }
@@ -124,6 +134,7 @@ export async function updateSites(
       await judgeAgain(tx, ids, act.now);
     if (edit.tags || edit.windows) await planWindows(tx, after, act.now);
     if (edit.tags) await rerouteAlerts(tx, workspaceId, act.now, ids);
+    if (edit.tags) await escalateOpenIncidents(tx, { siteIds: ids });
     if (edit.aiPolicy !== undefined || edit.intent) await refreshBreaches(tx, workspaceId, after);
     if (
       Object.values({ ...checkSettings, intervalSeconds: undefined }).some((setting) => setting !== undefined)

@@ -29,7 +29,7 @@ export const WITHDRAWALS = {
 };
 export type Withdrawal = keyof typeof WITHDRAWALS;
 
-type Tagged = Pick<Route, 'tags'>;
+type Tagged = Pick<Route, 'tags' | 'escalateAfterMinutes'>;
 
 const isSuperseded = (item: QueuedIncident): boolean =>
   !heardOf(item).unheard.some(({ id }) => id === item.queued.at(-1)!.id);
@@ -47,7 +47,8 @@ function whyWithdraw(item: QueuedIncident, channel: Tagged, now: Date): Withdraw
   if (incident.endedAt && !isOver) return 'ended';
   if (!servesSite(channel, site.tags)) return 'not-routed';
   if (item.isToldByMove && !isAlerted) return 'move';
-  return incident.acknowledgedAt && !unheard.some(isNews) ? 'acknowledged' : null;
+  const isNeedless = !unheard.some(isNews) || (channel.escalateAfterMinutes && !isAlerted);
+  return incident.acknowledgedAt && isNeedless ? 'acknowledged' : null;
 }
 
 /** A channel that was alerted and has since lost the site is told that the incident ended, and nothing new. */

@@ -23,6 +23,7 @@ export function escalation(
 const FOLLOW_UPS = {
   acknowledged: 'was acknowledged',
   resolved: 'is over',
+  worsened: 'has grown worse, and pages anew',
   accepted: 'was accepted',
   paused: 'is no longer followed, as the site was paused',
   'site-removed': 'is no longer followed, as the site was removed',
@@ -65,12 +66,14 @@ export interface Paging {
   site?: SiteOfIncident & { tags: string[] };
   /** Whether the event's alert has been triggered, and no end has been queued since. */
   isOpen: boolean;
+  /** Whether the pager has an alert for the same fault on the site's twin. */
+  isOpenForTwin?: boolean;
 }
 
 /** Why an event is no longer true, if it is not. None that is sent is stale, so a retry cannot undo a later one. */
 export function whyNotPage(
   entry: Entry,
-  { channel, incident, site, isOpen }: Paging,
+  { channel, incident, site, isOpen, isOpenForTwin }: Paging,
   now: Date,
 ): Withdrawal | null {
   if (entry.event === 'resolved') return isOpen ? 'superseded' : null;
@@ -80,5 +83,6 @@ export function whyNotPage(
   if (incident.severity !== entry.severity || site.paused) return 'superseded';
   if (incident.acknowledgedAt) return 'acknowledged';
   if (isSnoozed(site, now)) return 'snoozed';
+  if (isOpenForTwin && !isOpen) return 'twin';
   return servesSite(channel, site.tags) ? null : 'not-routed';
 }
