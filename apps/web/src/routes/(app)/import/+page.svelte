@@ -145,7 +145,7 @@
                   </button>
                 {/if}
                 {#if report.added > 0}
-                  <button class:primary={changes.length === 0} onclick={() => add(false)}>
+                  <button class={{ primary: changes.length === 0 }} onclick={() => add(false)}>
                     {changes.length > 0 ? 'Only add' : 'Add'}
                     {counted(report.added, 'site')}
                   </button>
