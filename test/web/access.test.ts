@@ -111,6 +111,7 @@ function call(person, { method, path, body, query }, aim = {}) {
     '/sites/{id}/inspect': { url: '/' },
     '/sites/{id}/crawls/visits': { url: '/' },
     '/incidents/accept': { incidents: [{ id: ids.incidents, alerts: 1 }] },
+    '/incidents/acknowledge': { incidents: [{ id: ids.incidents, alerts: 1 }] },
     '/findings/dismiss': { ids: [ids.findings] },
   };
   const pick = (names, required = []) =>
@@ -398,6 +399,7 @@ describe('a viewer who is limited to tags', () => {
   });
 
   test('gets the same answers whether or not there are other sites', async () => {
+    await client.api('POST', '/sites/seen', { matching: {} });
     const answers = await answersTo(client, ownAims(), repeatable());
     await agency.removeOthers();
     expect(await answersTo(client, ownAims(), repeatable())).toEqual(answers);
