@@ -19,7 +19,9 @@ export async function open(kind) {
 }
 
 /** Keys of one type all get the same value, so every reference finds its row. */
-function awkwardValue(type, uuid) {
+function awkwardValue({ name, type }, uuid) {
+  // Only a viewer may be limited to tags.
+  if (name === 'role') return 'viewer';
   if (type === 'text') return AWKWARD;
   if (type === 'uuid') return uuid;
   if (type === 'bytea') return `\\x${EVERY_BYTE.toString('hex')}`;
@@ -38,7 +40,7 @@ export async function fill(db) {
     const columns = await columnsOf(db, table);
     const names = commaList(columns.map(({ name }) => sql.identifier(name)));
     const values = commaList(
-      columns.map(({ type }) => sql`${awkwardValue(type, uuid)}::text::${sql.raw(type)}`),
+      columns.map((column) => sql`${awkwardValue(column, uuid)}::text::${sql.raw(column.type)}`),
     );
     await db.execute(sql`insert into ${sql.identifier(table)} (${names}) values (${values})`);
   }
