@@ -30,6 +30,8 @@ async function change(context: Context, id: string, edit: Partial<store.Grant> |
   );
   if (admin && !user.admin)
     throw new Refusal('forbidden', "Only the installation's first owner can change their own membership.");
+  if (edit && edit.role === undefined && edit.tags === undefined)
+    throw invalid('role', 'Give a role, or tags.');
   const grant = edit && grantOf(edit.role ?? role, edit.tags, tags);
   if (admin && grant?.role !== 'owner') await protectFirstOwner(context);
   if ((await store.changeMember(db, workspaceId, id, grant)) === 'last-owner')
@@ -89,7 +91,6 @@ export const updateMember = operation({
   input: z.object({ id: z.string(), role: z.enum(store.ROLES).optional(), tags: limitInput }),
   output: null,
   async handle(context, { id, ...edit }) {
-    if (edit.role === undefined && edit.tags === undefined) throw invalid('role', 'Give a role, or tags.');
     // What is left out is kept, so it must not change between reading and writing.
     await store.withWorkspaceLocked(context.db, context.workspaceId, (db) =>
       change({ ...context, db }, id, edit),
