@@ -48,6 +48,7 @@ describe.each(DATABASE_KINDS)('on %s, with no mail server', (kind) => {
     expect([owner.outcome, await whoIs(owner)]).toEqual(['/inbox?state=open', OWNER.email]);
     expect(await whoIs(await signOn(service, unverified('owner', address('renamed'))))).toBe(OWNER.email);
     expect(await whoIs(await signedIn(service.url, OWNER))).toBe(OWNER.email);
+    await expectRefused(signOn(service, verified('heir', OWNER.email)), /connected to another account/);
   });
 
   test.each(['https://example.com/', '//example.com', '/\\example.com', '/.//example.com', 'javascript:1'])(

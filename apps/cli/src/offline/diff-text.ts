@@ -70,11 +70,13 @@ function harmLines({
   ];
 }
 
+const ACCESS = { open: 'open', partial: 'open except some paths', closed: 'closed' };
+
 function groupLines(group: OutcomeGroup): string[] {
   const { names: crawlers, others, before, after, known } = group;
   const whom =
     crawlersIn({ crawlers, others: false }) + (others ? ', and any crawler that the file does not name' : '');
-  const access = before === after ? `still ${after}` : `${before} -> ${after}`;
+  const access = before === after ? `still ${ACCESS[after]}` : `${ACCESS[before]} -> ${ACCESS[after]}`;
   const whose = group.sameLines
     ? []
     : [`  The lines are those for ${crawlers[0]}; the others have their own.`];

@@ -1,5 +1,5 @@
 import type { Entry, Message, Tone } from '@robotswatch/incidents';
-import { splitQuotes } from '@robotswatch/robots';
+import { printable, splitQuotes } from '@robotswatch/robots';
 import { briefList, type Part } from '../brief-list.ts';
 import {
   briefNote,
@@ -27,6 +27,9 @@ export interface Outline {
 }
 
 const SIGNS: Record<Tone, string> = { critical: '🔴', warning: '🟠', notice: '🔵', resolved: '🟢' };
+
+/** Small enough for a Slack section. The report's link has the rest. */
+const MAX_NOTE = 590;
 
 const noBackticks = (text: string): string => text.replaceAll('`', 'ˋ');
 
@@ -91,13 +94,24 @@ function told(message: Message, entry: Entry, publicUrl: string): Block[] {
     : [heading(entry, 'prose', publicUrl), ...details(entry, publicUrl)];
 }
 
+/** An agency's own words are no prose of ours, so a backtick in them quotes nothing. */
+function fromAgency({ report }: Message): Block[] {
+  const texts = [report?.note, report?.agency && `Prepared by ${report.agency}`];
+  return texts.flatMap((text) => (text ? proseBlock(noBackticks(printable(text, MAX_NOTE))) : []));
+}
+
 export function outlineOf(message: Message, publicUrl: string): Outline {
   const entries = message.brief
     ? briefList(message).flatMap((part) => listed(part, publicUrl))
     : message.entries.flatMap((entry) => told(message, entry, publicUrl));
   return {
     title: `${SIGNS[message.tone]} ${noBackticks(message.subject)}`,
-    blocks: [...proseBlock(message.lead), ...entries, ...proseBlock(leftOut(message))],
+    blocks: [
+      ...proseBlock(message.lead),
+      ...fromAgency(message),
+      ...entries,
+      ...proseBlock(leftOut(message)),
+    ],
     action: { label: noBackticks(message.action.label), url: linkTo(publicUrl, message.action.path) },
   };
 }

@@ -56,6 +56,7 @@ export function webhookPayload(message: Message, publicUrl: string, now: Date): 
       url: linkTo(publicUrl, action.path),
       entries: entries.map((entry) => entryData(entry, publicUrl)),
       edits: (brief ? (edits ?? []) : []).map(({ title, siteCount, diff }) => ({ title, siteCount, diff })),
+      ...(message.report && { note: message.report.note, agency: message.report.agency }),
       more,
       shortened: shortened ?? false,
     },

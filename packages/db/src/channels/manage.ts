@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readerOf, type Destination } from '@robotswatch/channels/table';
 import { and, desc, eq, gt, isNull, sql, type SQL } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
+import { releaseReportsOf } from '../reports/shared.ts';
 import { channels, deliveries, escalations } from '../schema/index.ts';
 
 export type Channel = typeof channels.$inferSelect;
@@ -99,6 +100,7 @@ export function removeChannel(db: Db, workspaceId: string, id: string): Promise<
     const [channel] = await tx.select().from(channels).where(own(workspaceId, id)).for('update');
     if (!channel) return false;
     await keepOldAddress(tx, channel);
+    await releaseReportsOf(tx, id);
     const destination = { type: channel.destination.type } as Destination;
     const erased = { destination, escalateAfterMinutes: null, unsubscribeToken: randomUUID() };
     await tx

@@ -128,12 +128,26 @@ export function renewReportLink(db: Db, workspaceId: string, id: string, maker: 
     await tx.select({ id: reports.id }).from(reports).where(own(workspaceId, id)).for('no key update');
     const [report] = await listSharedReports(tx, workspaceId, id);
     if (!report || report.token) return;
-    const isRunning = report.channelId !== null && !report.stopped;
+    const isRunning = report.channelId !== null && !report.channel?.removedAt && !report.stopped;
     await tx
       .update(reports)
-      .set({ token: newToken(), linkMaker: maker, routed: report.served, ...(!isRunning && { maker }) })
+      .set({
+        token: newToken(),
+        linkMaker: maker,
+        routed: report.served && !report.channel?.removedAt,
+        ...(!isRunning && { maker }),
+      })
       .where(own(workspaceId, id));
   });
+}
+
+/** Before a channel is removed. Its tags will decide nothing more, so a link that they have stopped ends for good. */
+export async function releaseReportsOf(tx: Db, channelId: string): Promise<void> {
+  for (const { id, stopped } of await select(tx, eq(reports.channelId, channelId)))
+    await tx
+      .update(reports)
+      .set({ routed: false, ...(stopped === 'not-routed' && { token: null }) })
+      .where(eq(reports.id, id));
 }
 
 export async function editSharedReport(

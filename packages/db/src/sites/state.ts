@@ -15,8 +15,8 @@ export async function refreshState(tx: Db, siteIds: string[]): Promise<void> {
     select min(severity::site_state) from incidents
     where site_id = sites.id and state = 'open' and ended_at is null)`;
   const state = sql`case when paused then 'paused' else coalesce(${worstOpen}, case
-    when (select maintenance_until from evidence where site_id = sites.id) is not null then 'maintenance'
     when exists (select ${GRAVE_FINDING}) then 'warning'
+    when (select maintenance_until from evidence where site_id = sites.id) is not null then 'maintenance'
     when current_version is null then 'new' else 'healthy' end::site_state) end`;
   await tx
     .update(sites)

@@ -15,7 +15,7 @@ import {
   type Robots,
   type WeighedFact,
 } from '@robotswatch/robots';
-import { reportOf, type Incident } from '../incident.ts';
+import { reportOf, type Incident, type Report } from '../incident.ts';
 import {
   isOver,
   type Assessment,
@@ -168,15 +168,19 @@ export function crawlerFileSource(kind: HarmKind, mayStand: boolean): Source<Com
     report,
     findings(facts, assessment) {
       if (facts.every(({ severity }) => severity === 'notice')) return [];
-      const { effect, cause } = report(facts, assessment);
+      const { effect, cause, urlCount } = report(facts, assessment);
       return [
         {
           code: 'crawler-served-differently',
           severity: 'warning',
           subject: kind,
+          urls: urlCount,
           message: `${effect}. ${cause}`,
         },
       ];
     },
   };
 }
+
+export const decidingLine = ({ quote }: Pick<Report, 'quote'>): number | undefined =>
+  quote.find(({ deciding }) => deciding)?.line;

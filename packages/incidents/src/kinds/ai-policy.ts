@@ -1,5 +1,5 @@
 import { policyBreaches } from '@robotswatch/robots';
-import { crawlerFileSource, endingOfFile, fileSource } from '../harms/file-source.ts';
+import { crawlerFileSource, decidingLine, endingOfFile, fileSource } from '../harms/file-source.ts';
 import type { Kind, Recovery, Source } from './kind.ts';
 
 const inFile: Source = fileSource({
@@ -8,9 +8,11 @@ const inFile: Source = fileSource({
   isStanding: (fact, { comparison, isFirstLook }) => isFirstLook && fact.isIn(comparison.baseline),
   mayBeCovered: true,
   findings(facts, assessment) {
-    const { effect } = inFile.report(facts, assessment);
-    const message = `${effect}. The file does not meet the policy yet, so no alert was sent.`;
-    return [{ code: 'ai-policy-unmet', severity: 'warning', subject: '', message }];
+    const report = inFile.report(facts, assessment);
+    const message = `${report.effect}. The file does not meet the policy yet, so no alert was sent.`;
+    return [
+      { code: 'ai-policy-unmet', severity: 'warning', subject: '', line: decidingLine(report), message },
+    ];
   },
 });
 

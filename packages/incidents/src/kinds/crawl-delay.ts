@@ -1,5 +1,5 @@
 import { slowCrawls } from '@robotswatch/robots';
-import { endingOfFile, fileSource, wasSoBefore } from '../harms/file-source.ts';
+import { decidingLine, endingOfFile, fileSource, wasSoBefore } from '../harms/file-source.ts';
 import type { Kind, Source } from './kind.ts';
 
 const inFile: Source = fileSource({
@@ -8,7 +8,7 @@ const inFile: Source = fileSource({
   isStanding: wasSoBefore,
   findings(facts, assessment) {
     const { effect, cause, quote } = inFile.report(facts, assessment);
-    const line = quote.find(({ deciding }) => deciding)?.line;
+    const line = decidingLine({ quote });
     return [{ code: 'slow-crawl', severity: 'warning', subject: '', line, message: `${effect}. ${cause}` }];
   },
 });

@@ -8,14 +8,14 @@ import {
   quote,
 } from '@robotswatch/robots';
 import { failingFiles, MOST_URLS, REMEMBERED_DAYS, type SitemapReading } from '../evidence/sitemaps.ts';
-import { endingOfFile, fileSource, wasSoBefore } from '../harms/file-source.ts';
+import { decidingLine, endingOfFile, fileSource, wasSoBefore } from '../harms/file-source.ts';
 import { reportOf, type Report } from '../incident.ts';
 import type { Context, Fact, Kind, Source } from './kind.ts';
 
 const FAULTS = ['no-line', 'development-host', 'blocked', 'failing'];
 
 /** The Sitemap lines, and whether what they name can be read. */
-const inFile = fileSource({
+const inFile: Source = fileSource({
   // A loss that people know of is the same harm when its reason changes.
   detect: ({ comparison }) => missingSitemap(comparison).map((fact) => ({ ...fact, aliases: FAULTS })),
   isStanding: wasSoBefore,
@@ -24,10 +24,12 @@ const inFile = fileSource({
     facts.some(({ subject }) => subject === 'failing')
       ? { advice: 'Fix: serve the sitemap again, or point the Sitemap line at where it is now.' }
       : null,
-  findings(facts) {
+  findings(facts, assessment) {
+    const blocked = facts.filter(({ subject }) => subject === 'blocked');
+    if (blocked.length === 0) return [];
+    const line = decidingLine(inFile.report(blocked, assessment));
     const message = 'robots.txt blocks the sitemap itself, so crawlers cannot read it.';
-    const isBlocked = facts.some(({ subject }) => subject === 'blocked');
-    return isBlocked ? [{ code: 'sitemap-blocked', severity: 'warning', subject: '', message }] : [];
+    return [{ code: 'sitemap-blocked', severity: 'warning', subject: '', line, message }];
   },
 });
 

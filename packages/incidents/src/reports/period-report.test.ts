@@ -293,3 +293,10 @@ describe('the verdict', () => {
 
   it('is no all-clear for no sites', () => expect(verdictOf([]).tone).toBe('warning'));
 });
+
+it('excuses downtime in a window that outlasts the period, but not the exposure of a private site', () => {
+  const window = hours(90, 110);
+  expect(resultOf(reportOf({ window, incidents: [incident([['opened', 95]])] }))).toBe('planned');
+  const exposed = { site: { ...SITE, intent: 'closed' }, incidents: [lasting(92, 94, { kind: 'exposed' })] };
+  expect(resultOf(reportOf({ window, ...exposed }))).toBe('was-serious');
+});

@@ -17,12 +17,23 @@ interface Rule {
 
 const UNFIXED = 'that was not fixed by the end of the period';
 
+type Reported = SiteReport['incidents'][number];
+
+/** A window or a snooze excuses downtime. It does not undo what search engines saw of a private site. */
+const wasMeant = ({ meant, kind }: Reported): boolean =>
+  meant === 'accepted' || (meant !== null && kind !== 'exposed');
+
+/** A snooze that outlasts the period only hid the problem. */
+const isUnfixed = (incident: Reported): boolean =>
+  incident.ongoing && (!wasMeant(incident) || incident.meant === 'snoozed');
+
 /** A site has the first that holds. */
 export const RESULTS = {
   serious: {
     tone: 'critical',
     label: 'Serious problem, not fixed',
-    holds: ({ ongoingCriticals }) => ongoingCriticals > 0,
+    holds: ({ ongoingCriticals, incidents }) =>
+      ongoingCriticals > 0 && incidents.some((each) => each.severity === 'critical' && isUnfixed(each)),
     says: (who) => `${who} had a serious problem ${UNFIXED}`,
   },
   'serious-today': {
@@ -34,7 +45,7 @@ export const RESULTS = {
   'was-serious': {
     tone: 'warning',
     label: 'Had a serious problem',
-    holds: ({ incidents }) => incidents.some(({ severity, meant }) => severity === 'critical' && !meant),
+    holds: ({ incidents }) => incidents.some((each) => each.severity === 'critical' && !wasMeant(each)),
     says: (who) => `${who} had a serious problem for part of the period`,
   },
   unseen: {
@@ -46,8 +57,7 @@ export const RESULTS = {
   lesser: {
     tone: 'warning',
     label: 'Smaller problem, not fixed',
-    holds: ({ incidents }) =>
-      incidents.some(({ kind, ongoing, meant }) => ongoing && meant !== 'accepted' && kind !== 'blind'),
+    holds: ({ incidents }) => incidents.some((each) => isUnfixed(each) && each.kind !== 'blind'),
     says: (who) => `${who} had a smaller problem ${UNFIXED}`,
   },
   'lesser-today': {
@@ -59,7 +69,7 @@ export const RESULTS = {
   'was-lesser': {
     tone: 'neutral',
     label: 'Had a smaller problem',
-    holds: ({ incidents }) => incidents.some(({ kind, meant }) => !meant && kind !== 'blind'),
+    holds: ({ incidents }) => incidents.some((each) => !wasMeant(each) && each.kind !== 'blind'),
     says: (who) => `${who} had a smaller problem, which ended`,
   },
   'partly-seen': {
@@ -110,7 +120,7 @@ export function byResult(a: SiteReport, b: SiteReport): number {
 /** What went wrong on a site, if it was serious. */
 function seriousWords({ incidents }: SiteReport): string[] {
   const serious = incidents.filter(
-    ({ severity, meant, ongoing }) => severity === 'critical' && (ongoing ? meant !== 'accepted' : !meant),
+    (each) => each.severity === 'critical' && (isUnfixed(each) || !wasMeant(each)),
   );
   const chief = serious.find(({ ongoing }) => ongoing) ?? serious[0];
   return chief ? [`${plainIncident(chief)}.`] : [];

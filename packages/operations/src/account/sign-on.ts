@@ -38,10 +38,20 @@ async function connect({ db, caller }: PublicContext, claims: Claims, userId: st
 }
 
 /** The account with this address, if there is one. Both sides must have verified it. */
-async function userWithAddress(db: Db, email: string, verified: boolean): Promise<string | undefined> {
+async function userWithAddress(
+  db: Db,
+  email: string,
+  verified: boolean,
+  issuer: string,
+): Promise<string | undefined> {
   const user = await store.findUser(db, email);
   if (user && !verified)
     throw refused(`${email} has an account, and the provider has not verified the address. So ${CONNECT}.`);
+  // A provider can give an address to somebody else.
+  if (user && (await store.hasIdentityAt(db, user.id, issuer)))
+    throw refused(
+      `The account of ${email} is connected to another account at the provider. To change that, ${CONNECT}.`,
+    );
   // Whoever passed on the invitation's link could have made this account, and would keep their way in.
   if (user && !user.emailVerified)
     throw refused(
@@ -76,7 +86,7 @@ async function admitInvited(db: Db, claims: Claims, invitationId: string): Promi
       `This invitation is for ${invitation.email}, and you signed in as ${email}. If both are yours, join with a password.`,
     );
   const verified = claims.emailVerified && email !== undefined;
-  const existing = known?.id ?? (await userWithAddress(db, invitation.email, verified));
+  const existing = known?.id ?? (await userWithAddress(db, invitation.email, verified, claims.issuer));
   const userId = await accept(db, invitation, existing, verified);
   if (!known) await store.setIdentity(db, userId, claims);
   return { userId, workspaceId: invitation.workspaceId };
@@ -93,7 +103,7 @@ async function admit(db: Db, claims: Claims): Promise<Admitted> {
       `The provider ${claimed ? `does not say that ${claimed} is verified` : 'gave no usable mail address'}. ` +
         `If you are invited, open the link in your invitation. If you have an account, ${CONNECT}.`,
     );
-  let userId = known?.id ?? (await userWithAddress(db, email, true));
+  let userId = known?.id ?? (await userWithAddress(db, email, true, claims.issuer));
   // A member joins a further workspace only by its link, so that no owner can pull them in.
   if (!userId || (await store.workspacesOf(db, userId)).length === 0) {
     const invitations = email === verified ? await store.invitationsTo(db, email) : [];

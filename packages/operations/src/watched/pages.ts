@@ -2,6 +2,7 @@
 import type { EvidenceSummary, Site } from '@robotswatch/db';
 import {
   isHidden,
+  isOutage,
   reasonsAtEnd,
   reasonWords,
   statusOf,
@@ -54,6 +55,8 @@ function readingOf(
     against.length === 0 && 'Nothing in it keeps it out of search.',
     cut,
   );
+  // An error keeps a closed site out of search only for as long as it lasts.
+  if (intent === 'closed' && isOutage(response)) return { status: 'gap', text };
   if (isHidden(response) || (cut && against.length === 0)) return { status: 'gap', text };
   // A login or a noindex is how many a closed site is kept out of search.
   const isAsMeant = against.length > 0 === (intent === 'closed');

@@ -23,7 +23,7 @@ function fileDetail({ url, urls, index, problem }: Reading['files'][number]): De
 
 export function sitemapsItem(
   { intent, currentVersion }: Pick<Site, 'intent' | 'currentVersion'>,
-  { sitemaps: reading, sitemapCount: count, sitemapsAt }: EvidenceSummary,
+  { sitemaps: reading, sitemapCount: count, sitemapsAt, listSummary }: EvidenceSummary,
 ): WatchedItem {
   if (!reading)
     return item('sitemaps', 'gap', 'Not read yet. Sitemaps are read after robots.txt has been fetched.');
@@ -47,13 +47,19 @@ export function sitemapsItem(
     `${counted(foreign, count > 0 ? 'more URL is' : 'URL is', count > 0 ? 'more URLs are' : 'URLs are')} on other sites, and not watched.`;
   if (count === 0) {
     const summary = sentences(
-      'No sitemap URL is known, so a blocked section can go unnoticed.',
+      `No sitemap URL is known, so ${listSummary ? 'only your list is watched' : 'a blocked section can go unnoticed'}.`,
       hasNone &&
         `robots.txt ${currentVersion === null ? 'has not been read' : 'names no sitemap'}, and \`/sitemap.xml\` gives none.`,
       gaps,
       elsewhere,
     );
-    return item('sitemaps', intent === 'closed' ? 'note' : 'gap', summary, details, sitemapsAt);
+    return item(
+      'sitemaps',
+      intent === 'closed' || (listSummary && !gaps) ? 'note' : 'gap',
+      summary,
+      details,
+      sitemapsAt,
+    );
   }
   const watched = isSample
     ? `A sample of ${count.toLocaleString('en-GB')} of about ${counted(total, 'URL')} is watched, so a block of only a few can go unnoticed. Pin or upload those that matter.`

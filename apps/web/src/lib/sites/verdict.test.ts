@@ -19,6 +19,7 @@ test.each([
   [{}, 'Googlebot can crawl and index this site'],
   [{ health: { findings: [{ severity: 'notice' }], dismissed: 1 } }, 'All is well'],
   [{ health: seen('hosts', 'gap') }, 'All is well'],
+  [{ health: seen('hosts', 'fault') }, 'All is well'],
   [{ site: { intent: 'closed' } }, 'kept out of search, as intended'],
   [{ site: { moveBegunAt: new Date(0) } }, 'has moved'],
 ])('%j is fine: %s', (state, words) => {
@@ -32,6 +33,7 @@ test.each([
   [{ site: { latestVersion: null } }, 'Checking'],
   [{ site: { state: 'critical' } }, 'Checking'],
   [{ site: { maintenanceUntil: new Date(0) }, health: OUTAGE }, 'announced maintenance'],
+  [{ site: { maintenanceUntil: new Date(0), checkedAt: new Date(301_000) } }, 'still answers 503'],
   [{ health: OUTAGE }, 'server error (HTTP 503)'],
   [{ health: { latest: { id: 2, outcome: 'file' } } }, 'changed between two fetches'],
   [{ health: { findings: [{ severity: 'warning' }, { severity: 'notice' }] } }, '1 problem'],

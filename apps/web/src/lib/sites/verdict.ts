@@ -1,4 +1,5 @@
 // The answer to "is it fine, and if not, what do I do?", wherever no open incident gives it.
+import { OVERRUN_MS } from '@robotswatch/incidents';
 import type { ShownIncident, ShownSite } from '@robotswatch/operations';
 import { counted, listOf } from '@robotswatch/robots';
 import type { PageData } from '../../routes/(app)/sites/[id]/$types';
@@ -46,6 +47,12 @@ function unseen(site: ShownSite, isOffline: boolean): Verdict | null {
 
 /** The last fetch gave no rules, and no incident says so yet. */
 function unread(site: ShownSite, { latest }: Health): Verdict | null {
+  if (site.maintenanceUntil && Number(site.checkedAt) > Number(site.maintenanceUntil) + OVERRUN_MS)
+    return {
+      tone: 'warning',
+      headline: 'The site still answers 503, past the maintenance that it announced',
+      todo: 'Open the site in your browser, and turn off its maintenance mode.',
+    };
   if (site.maintenanceUntil)
     return {
       tone: 'neutral',
@@ -71,7 +78,10 @@ function unread(site: ShownSite, { latest }: Health): Verdict | null {
 }
 
 /** What sends no alert, and still keeps the site from being called fine. */
-function reservation(site: ShownSite, { findings, accepted, watched }: Health): Verdict | null {
+function reservation(
+  site: ShownSite,
+  { findings, accepted, watched, hasDismissedProblem }: Health,
+): Verdict | null {
   const grave = findings.filter(({ severity }) => severity !== 'notice').length;
   if (grave > 0)
     return {
@@ -79,13 +89,14 @@ function reservation(site: ShownSite, { findings, accepted, watched }: Health): 
       headline: `This site has ${counted(grave, 'problem')} to look at`,
       todo: 'Fix what is listed below, or dismiss the finding if it is intended.',
     };
-  if (accepted.length > 0)
-    return { tone: 'neutral', headline: 'No problem, other than what you have accepted' };
+  const waived = [accepted.length > 0 && 'accepted', hasDismissedProblem && 'dismissed'].filter(Boolean);
+  if (waived.length > 0)
+    return { tone: 'neutral', headline: `No problem, other than what you have ${waived.join(' or ')}` };
   if (watched.pending)
     return { tone: 'neutral', headline: 'robots.txt is read, and the pages are being checked…' };
-  // Many sites use another host whose robots.txt cannot be read, and can do nothing about it.
+  // Many sites use another host whose robots.txt is closed or cannot be read, and can do nothing about it.
   const [worst] = [
-    ...watched.topics.filter(({ status }) => status === 'fault'),
+    ...watched.topics.filter(({ status, topic }) => status === 'fault' && topic !== 'hosts'),
     ...watched.topics.filter(
       ({ status, topic }) => status === 'gap' && ['file', 'sitemaps', 'pages'].includes(topic),
     ),
@@ -99,7 +110,7 @@ function reservation(site: ShownSite, { findings, accepted, watched }: Health): 
           : 'No problem found, but not everything could be checked',
       reason: worst.summary,
       todo:
-        worst.topic === 'sitemaps'
+        worst.topic === 'sitemaps' && watched.listed === 0
           ? 'Name a working sitemap in robots.txt, or upload a list of your pages under Pages.'
           : undefined,
       link: { label: 'See what is watched', path: '#watched' },
@@ -108,9 +119,7 @@ function reservation(site: ShownSite, { findings, accepted, watched }: Health): 
   return site.state === 'healthy' ? null : { tone: 'neutral', headline: 'Checking this site…' };
 }
 
-function fine({ intent, primary, moveBegunAt }: ShownSite, { hasDismissedProblem }: Health): Verdict {
-  if (hasDismissedProblem)
-    return { tone: 'neutral', headline: 'No problem, other than what you have dismissed' };
+function fine({ intent, primary, moveBegunAt }: ShownSite): Verdict {
   const meant =
     intent === 'closed'
       ? 'this site is kept out of search, as intended'
@@ -120,7 +129,7 @@ function fine({ intent, primary, moveBegunAt }: ShownSite, { hasDismissedProblem
   return {
     tone: 'good',
     headline: `All is well: ${meant}`,
-    reason: 'No problem is found in robots.txt, or in the pages read so far.',
+    reason: 'No incident is open, and the audit has no warning.',
   };
 }
 
@@ -133,5 +142,5 @@ export function verdictOf(
 ): Verdict | null {
   const isTold = open.some(({ kind }) => kind === 'unreachable' || kind === 'blind');
   const doubt = unseen(site, isOffline) ?? (isTold ? null : unread(site, health));
-  return doubt ?? (open.length > 0 ? null : (reservation(site, health) ?? fine(site, health)));
+  return doubt ?? (open.length > 0 ? null : (reservation(site, health) ?? fine(site)));
 }

@@ -24,5 +24,8 @@ export function isSameOrigin(headers: Headers, publicUrl: string): boolean {
 /** Where to go after signing in: the address's `next`, which is only ever a path on this origin. */
 export function destination(url: URL): string {
   const next = URL.parse(url.searchParams.get('next') ?? '/', url.href);
-  return next?.origin === url.origin && !next.pathname.startsWith('//') ? next.pathname + next.search : '/';
+  // Sign-on can accept an invitation, which nobody's link may do unseen.
+  return next?.origin === url.origin && !/^\/(\/|sign-on|[^/]*%)/.test(next.pathname)
+    ? next.pathname + next.search
+    : '/';
 }
