@@ -6,9 +6,12 @@ import { NODE_FLAGS } from './test/support/node-flags.ts';
 const SLOW = [
   // They wait on the real clock, or start process after process.
   'test/{bad-days,faults,infrastructure,service,upgrade}/**/*.test.ts',
-  'test/web/{account-commands,logs,sign-on,worker-away}.test.ts',
-  'test/backup.test.ts',
-  'apps/worker/src/on-schedule.test.ts',
+  'test/web/{account-commands,logs,offline,sign-on,worker-away}.test.ts',
+  'test/*.test.ts',
+  'apps/worker/src/{on-schedule,checks/connectivity,observe/pages}.test.ts',
+  'packages/db/src/{backup/restore,connection/durable}.test.ts',
+  // They take a worker through weeks of checks.
+  'apps/worker/src/{upkeep/windows,deliveries/reports,observe/move}.test.ts',
   // They walk every page or every route.
   'test/browser/!(first-start).test.ts',
   'test/web/{access,answers,api}.test.ts',
@@ -49,7 +52,7 @@ function project(name: string, include: string[], exclude: string[], options = {
 export default defineConfig({
   test: {
     // Many tests wait on a schedule, so there is room for more of them than there are cores.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 3,
     projects: [
       project('unit', UNIT, SLOW),
       project('service', ALL, [...UNIT, ...SLOW], { globalSetup, provide: { workerDatabase: 'cheapest' } }),

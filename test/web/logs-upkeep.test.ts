@@ -26,7 +26,11 @@ describeWorker('access logs', (rig) => {
     const { db, queue, workspaceId } = rig;
     const services = { db, queue, threads, settings: { crawlerRangesDir } };
     const call = (operation, input) =>
-      perform({ services, caller: { workspaceId, role: 'editor', sessionId: null } }, operation, () => input);
+      perform(
+        { services, caller: { workspaceId, scope: workspaceId, role: 'editor', sessionId: null } },
+        operation,
+        () => input,
+      );
     const { findings } = schema;
     return Object.assign(site, {
       call,

@@ -33,5 +33,5 @@ test('a first site that cannot be reached says so on its page', async () => {
   const owner = await signedIn(service.url, OWNER);
   const path = `/sites/${(await service.api('POST', '/sites', { url: site.origin })).id}`;
   expect((await service.request('POST', `${path}/check`)).status).toBe(503);
-  expect(await (await owner.send(path)).text()).toContain(`${site.name} could not be reached`);
+  expect(await (await owner.send(path)).text()).toContain('whether this site is fine: it cannot be reached');
 });

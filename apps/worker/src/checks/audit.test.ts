@@ -136,7 +136,7 @@ describeWorker('the audit of a site', (rig) => {
     ]);
     await upload(60, 40);
     expect(await channel.sent()).toEqual([
-      `Critical: Googlebot and Bingbot are blocked from /guide/tents, which brings 40% of your clicks on ${site.name}`,
+      `Critical: Googlebot and Bingbot are blocked from /guide/tents on ${site.name}`,
     ]);
   });
 });

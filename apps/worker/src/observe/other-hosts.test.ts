@@ -41,8 +41,8 @@ describeWorker('another host', (rig) => {
     cdn.serve(OPEN);
     await site.check();
     expect(await channel.sent()).toEqual([
-      `Warning: Googlebot and Bingbot are blocked from 1 file on ${cdn.name} that the home page of ${site.name} needs`,
-      `Resolved: Googlebot and Bingbot are no longer blocked on ${cdn.name} from what ${site.name} needs`,
+      `Warning: crawlers are blocked from 1 file on ${cdn.name} that ${site.name} needs`,
+      `Resolved: crawlers are no longer blocked on ${cdn.name} from what ${site.name} needs`,
     ]);
   });
 

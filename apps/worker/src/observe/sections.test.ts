@@ -46,7 +46,7 @@ describeWorker('a sampled section', (rig) => {
     expect(await channel.sent()).toEqual([
       expect.stringMatching(/^Warning: .* the pages in \/help\/ of/),
       expect.stringMatching(/^Critical: .* the pages in \/help\/ and \/shop\//),
-      expect.stringMatching(/^Resolved: .* Warning: .* the pages in \/help\/ of/),
+      expect.stringMatching(/^Warning: .* the pages in \/help\/ of .* \(\+1 resolved\)$/),
     ]);
   });
 
@@ -68,7 +68,7 @@ describeWorker('a sampled section', (rig) => {
     site.serve(NOINDEX, '/');
     await site.check();
     expect(await channel.sent()).toEqual([
-      `Critical: Googlebot and Bingbot are told not to index the home page and the inner pages of ${site.name}`,
+      `Critical: crawlers are told not to index the home page and the inner pages of ${site.name}`,
     ]);
   });
 

@@ -11,12 +11,13 @@ function labelOf(alike: Entry[]): string {
   return (tone === 'critical' ? 'Critical' : 'Warning') + again;
 }
 
-/** What a long effect does without in a subject, in turn: an aside, the crawlers' names, and the section. */
+/** What a long effect does without in a subject, in turn: an aside, the crawlers' names, the section and the page. */
 const SHORTENINGS: [RegExp, string][] = [
-  [/, which [^,]*$| for \S+ and \S+$/, ''],
+  [/, which [^,]*?(?=( on \S+)?$)| for \S+ and \S+$/, ''],
   [/ \([^()]*\)/, ''],
   [/^(\S+, )*\S+ and \S+( more)? (?=are |may |can)/, 'crawlers '],
   [/ in `?\/\S* on /, ' on '],
+  [/ that the home page of /, ' that '],
 ];
 
 function everShorter(effect: string): string[] {

@@ -77,11 +77,13 @@ export function sharedTags(entries: Entry[]): string[] {
   return (entries[0]?.site.tags ?? []).filter((tag) => entries.every(has(tag)));
 }
 
-/** The first of the wordings that is short enough, then the tail, then the tag if several sites all have one. */
+/** The first of the wordings that is short enough, or else the last; then the tail, then the tag if several sites all have one. */
 export function subjectOf(wordings: string[], entries: Entry[], tail = ''): string {
   const [tag] = siteCount(entries) > 1 ? sharedTags(entries) : [];
   const end = tail + (tag ? ` [${clipped(tag, LONGEST_TAG)}]` : '');
   const plain = wordings.map((words) => words.replaceAll('`', ''));
-  const fitting = plain.find((words) => words.length + end.length <= LONG_SUBJECT);
+  const within = (length: number): string | undefined =>
+    plain.slice(0, -1).find((words) => words.length + end.length <= length);
+  const fitting = within(LONG_SUBJECT) ?? within(LONGEST_SUBJECT);
   return (fitting ?? clipped(plain.at(-1)!, LONGEST_SUBJECT - end.length)) + end;
 }
