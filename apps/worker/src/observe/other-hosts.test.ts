@@ -93,7 +93,7 @@ describeWorker('another host', (rig) => {
     expect(await channel.sent()).toEqual([
       expect.stringContaining('/pricing'),
       expect.stringContaining(cdn.name),
-      expect.stringMatching(new RegExp(`^Resolved: .* Warning: .*${cdn.name}`)),
+      expect.stringMatching(new RegExp(`^Warning: .*${cdn.name}.* \\(\\+1 resolved\\)$`)),
     ]);
   });
 });
