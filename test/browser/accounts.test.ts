@@ -270,7 +270,7 @@ describeInBrowser('accounts, channels and import', () => {
     await press(page, 'Save');
     await shows(page, 'Critical incidents and every change');
     expect(await stored()).toMatchObject({ secrets: ['url'], escalateAfterMinutes: null });
-    await service.request('DELETE', `/channels/${(await stored()).id}`);
+    await service.api('DELETE', `/channels/${(await stored()).id}`);
   });
 
   test('a webhook is added, tested, changed and removed', async () => {

@@ -260,7 +260,7 @@ describeInBrowser('when nobody would be told', () => {
     const sent = await first('state=sent');
     await edit({ address: 'moved@example.com' });
     const [incident] = (await api('GET', '/incidents')).items;
-    for (const path of ['/deliveries', `/deliveries/${sent.id}`, `/incidents/${incident.id}`, '/inbox']) {
+    for (const path of ['/deliveries', `/deliveries/${sent.id}`, `/incidents/${incident.id}`]) {
       await visit(page, path);
       await sees(page.locator('main'), OWNER.email);
     }

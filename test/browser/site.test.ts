@@ -137,7 +137,7 @@ describeDashboard('the pages of a site', ({ api, watch, open }) => {
     await press(page, 'Test them');
     await sees(page, 'Serves a robots.txt of its own');
     await press(page, 'Watch');
-    await page.getByRole('link', { name: 'Watched' }).waitFor();
+    await page.getByRole('link', { name: 'Watched', exact: true }).waitFor();
     const [added] = (await api('GET', '/sites')).items;
     expect(added).toMatchObject({ origin: `http://www.shop.localhost:${port}`, tags: ['shops'] });
   });

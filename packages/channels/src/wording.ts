@@ -10,7 +10,7 @@ const TONE_LABELS: Record<Tone, string> = {
 };
 const EVENT_LABELS: Partial<Record<Entry['event'], string>> = {
   reopened: 'back again',
-  worsened: 'new harm',
+  worsened: 'new problem',
   reminder: 'still open',
 };
 const TYPE_LABELS: Partial<Record<Message['type'], string>> = {

@@ -139,7 +139,7 @@ function digestMessage(changes: Change[]): Message {
     tone: 'notice',
     subject: subjectFor(changes),
     lead: harmful
-      ? 'These changes affect what crawlers may do, the most harmful first. Some sent no alert because the site was snoozed, or the harm was already known.'
+      ? 'These changes affect what crawlers may do, the most harmful first. Some sent no alert because the site was snoozed, or the problem was already known.'
       : 'These changes affect what crawlers may do, but raised no incident. The most harmful come first.',
     entries: listed(changes).map(lineOf),
     brief: true,

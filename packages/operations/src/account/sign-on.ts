@@ -47,16 +47,16 @@ async function userWithAddress(
   const user = await store.findUser(db, email);
   if (user && !verified)
     throw refused(`${email} has an account, and the provider has not verified the address. So ${CONNECT}.`);
-  // A provider can give an address to somebody else.
-  if (user && (await store.hasIdentityAt(db, user.id, issuer)))
-    throw refused(
-      `The account of ${email} is connected to another account at the provider. To change that, ${CONNECT}.`,
-    );
   // Whoever passed on the invitation's link could have made this account, and would keep their way in.
   if (user && !user.emailVerified)
     throw refused(
       `The account of ${email} was made from an invitation that was not mailed, so its address is not verified. ` +
         `This once, ${CONNECT}. If you never chose a password, reset it.`,
+    );
+  // A provider can give an address to somebody else.
+  if (user && (await store.hasIdentityAt(db, user.id, issuer)))
+    throw refused(
+      `The account of ${email} is connected to another account at the provider. To change that, ${CONNECT}.`,
     );
   return user?.id;
 }
