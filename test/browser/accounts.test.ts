@@ -97,7 +97,7 @@ describeInBrowser('accounts, channels and import', () => {
 
   test('a client is invited with tags, which the owner sees and changes', async () => {
     const email = 'client@example.com';
-    await service.api('POST', '/channels', { type: 'email', address: email });
+    const channel = await service.api('POST', '/channels', { type: 'email', address: email });
     const owner = await ownerAt('/settings/team');
     await owner.getByLabel('Mail address').fill(email);
     await owner.getByLabel(/^Client/).check();
@@ -119,6 +119,7 @@ describeInBrowser('accounts, channels and import', () => {
     await press(owner, 'Save');
     await shows(owner, 'No site has the tag acme.');
     await expectUsable(owner);
+    await service.api('DELETE', `/channels/${channel.id}`);
   });
 
   test('a key is shown once and works until it is revoked, also under the name localhost', async () => {
