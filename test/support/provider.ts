@@ -15,7 +15,7 @@ const LOGIN = `<!doctype html><title>Provider</title>
  * An OpenID provider on loopback, for the service at `url`. To a browser it is another site. `accounts` holds
  * each person's claims by `sub`, and a function in `intercept` can answer a request in its place.
  */
-export async function startProvider(url, { method = 'client_secret_post', ...settings } = {}) {
+async function startProvider(url, { method = 'client_secret_post', ...settings } = {}) {
   const port = await freePort();
   const issuer = `http://localhost:${port}`;
   const accounts = new Map();

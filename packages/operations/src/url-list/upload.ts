@@ -164,10 +164,7 @@ export const uploadUrlLists = operation({
     const reading = await read(file);
     const origins = [...reading.byOrigin.keys()].filter((origin) => origin !== null);
     if (origins.length === 0)
-      throw invalid(
-        'file',
-        "This has only paths, which name no site. Upload it on a site's Pages tab.",
-      );
+      throw invalid('file', "This has only paths, which name no site. Upload it on a site's Pages tab.");
     const sites = await store.sitesKnownAs(context.db, context.workspaceId, [
       ...new Set(origins.flatMap(formsOf)),
     ]);
