@@ -5,6 +5,7 @@ import {
   removeChannel,
   removeSites,
   reopenIncident,
+  retryDelivery,
   schema,
   snoozeSites,
   updateChannel,
@@ -147,6 +148,20 @@ describeWorker('on call', (rig) => {
   it("counts a pager's server among those that show the network to be up", async () => {
     const { destination } = await pager();
     expect(await webhookUrls(rig.db)).toEqual([destination.server]);
+  });
+
+  it('retries a failed resolve with the key that paged, and erases that with the channel', async () => {
+    const api = await pager();
+    const site = await blockedSite();
+    await mine(updateChannel, api.channel.id, { destination: { ...api.destination, routingKey: OTHER_KEY } });
+    api.fault = () => 404;
+    await site.check(OPEN);
+    await api.channel.reaches('sent', 'failed');
+    await retryDelivery(rig.db, rig.workspaceId, (await api.channel.deliveries())[1].id, rig.now());
+    await rig.settle();
+    expect(api.events.map((event) => event.routing_key)).toEqual([KEY, KEY, KEY]);
+    await mine(removeChannel, api.channel.id);
+    expect(JSON.stringify(await api.channel.deliveries())).not.toContain(KEY);
   });
 
   it('has nothing to resolve where the key was refused', async () => {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readerOf, type Destination } from '@robotswatch/channels/table';
 import { and, desc, eq, gt, isNull, sql, type SQL } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
+import { eraseDestinations } from '../deliveries/record.ts';
 import { releaseReportsOf } from '../reports/shared.ts';
 import { channels, deliveries, escalations } from '../schema/index.ts';
 
@@ -113,6 +114,7 @@ export function removeChannel(db: Db, workspaceId: string, id: string): Promise<
       .where(
         and(eq(deliveries.channelId, id), eq(deliveries.state, 'pending'), isNull(deliveries.destination)),
       );
+    await eraseDestinations(tx, id);
     await tx.delete(escalations).where(eq(escalations.channelId, id));
     return true;
   });

@@ -1,4 +1,4 @@
-import { and, eq, gt, isNull, lt } from 'drizzle-orm';
+import { and, eq, gt, isNull, lt, sql } from 'drizzle-orm';
 import type { Db } from '../connection/database.ts';
 import { channels, deliveries } from '../schema/index.ts';
 import type { Delivery } from './gather.ts';
@@ -21,6 +21,16 @@ export async function noteOnChannel(
     ? { lastError: error, lastErrorAt: now }
     : { lastError: null, lastErrorAt: null, lastSentAt: now };
   await db.update(channels).set(note).where(eq(channels.id, channelId));
+}
+
+/** A follow-up that has failed keeps its destination for a retry by hand, unless its channel is removed. */
+export async function eraseDestinations(tx: Db, channelId: string): Promise<void> {
+  await tx
+    .update(deliveries)
+    .set({ destination: null })
+    .where(
+      sql`channel_id = (select id from channels where id = ${channelId} and removed_at is not null) and state = 'failed'`,
+    );
 }
 
 export async function recordAttempt(
@@ -51,7 +61,8 @@ export async function recordAttempt(
       return;
     }
     const { error, retryAt, throttled, gone } = attempt;
-    await update(tx, retryAt ? { error, dueAt: retryAt } : { error, state: 'failed', destination: null });
+    await update(tx, retryAt ? { error, dueAt: retryAt } : { error, state: 'failed' });
+    await eraseDestinations(tx, channelId);
     if (retryAt && throttled)
       await update(tx, { dueAt: retryAt }, and(pending, lt(deliveries.dueAt, retryAt)));
     if (gone && isPresent)
