@@ -44,6 +44,16 @@ test('a site is known by the www name that it redirects to', async () => {
   expect((await api('GET', '/sites')).items).toMatchObject([{ id, tags: ['new'] }]);
 });
 
+test('an incident is not acknowledged in bulk if it has alerted since it was seen', async () => {
+  await watchSite(service, CLOSED);
+  const [{ id, alerts }] = (await api('GET', '/incidents')).items;
+  const acknowledged = async (more) =>
+    (await api('POST', '/incidents/acknowledge', { ids: [id], ...more })).ids;
+  expect(await acknowledged({ alerts: { [id]: alerts - 1 } })).toEqual([]);
+  expect(await acknowledged({ alerts: { [id]: alerts } })).toEqual([id]);
+  expect(await acknowledged()).toEqual([id]);
+});
+
 describe('an edit', () => {
   test('replaces an AI policy with aiPolicy, and keeps the other stances with mergeAiPolicy', async () => {
     const site = await addSite({ aiPolicy: { 'ai-search': 'allow', 'ai-user': 'allow' } });

@@ -21,24 +21,24 @@ function answer(context: Context, id: string, result: store.ActionResult): Promi
   return readIncident(context, id);
 }
 
-const seenIncidents = z
-  .array(z.object({ id: z.uuid(), alerts: z.int32() }), 'Choose at least one incident.')
-  .min(1, 'Choose at least one incident.')
-  .max(LIMITS.incidentsAtOnce)
-  .describe('Each with its `alerts` as you saw it. One that has alerted again since is left as it is.');
-
-const alertsById = (incidents: z.output<typeof seenIncidents>): Map<string, number> =>
-  new Map(incidents.map(({ id, alerts }) => [id.toLowerCase(), alerts]));
-
 export const acknowledgeIncidents = operation({
   summary: 'Acknowledge many incidents',
   role: 'editor',
-  input: z.object({ incidents: seenIncidents }),
-  output: z.object({ ids: z.array(z.uuid()).describe('Those that are now acknowledged.') }),
-  async handle(context, { incidents }) {
-    const { db, workspaceId } = context;
-    const seen = alertsById(incidents);
-    return { ids: await store.acknowledgeIncidents(db, workspaceId, [...seen.keys()], actOf(context), seen) };
+  input: z.object({
+    ids: z.array(z.uuid()).min(1).max(LIMITS.incidentsAtOnce),
+    alerts: z
+      .record(z.uuid().toLowerCase(), z.int32())
+      .default({})
+      .describe(
+        "By id, an incident's `alerts` as you saw it. One that has alerted again since is left as it is.",
+      ),
+  }),
+  output: z.object({ ids: z.array(z.uuid()).describe('Those that are open, and now acknowledged.') }),
+  async handle(context, { ids, alerts }) {
+    const seen = new Map(Object.entries(alerts));
+    return {
+      ids: await store.acknowledgeIncidents(context.db, context.workspaceId, ids, actOf(context), seen),
+    };
   },
 });
 
@@ -80,7 +80,11 @@ export const acceptIncidents = operation({
   summary: 'Accept many incidents as intended',
   role: 'editor',
   input: z.object({
-    incidents: seenIncidents,
+    incidents: z
+      .array(z.object({ id: z.uuid(), alerts: z.int32() }), 'Choose at least one incident.')
+      .min(1, 'Choose at least one incident.')
+      .max(LIMITS.incidentsAtOnce)
+      .describe('Each with its `alerts` as you saw it. One that has alerted again since is left open.'),
     launch: z
       .boolean()
       .default(false)
@@ -93,7 +97,7 @@ export const acceptIncidents = operation({
     ),
   }),
   async handle(context, { incidents, launch }) {
-    const seen = alertsById(incidents);
+    const seen = new Map(incidents.map(({ id, alerts }) => [id.toLowerCase(), alerts]));
     const results = await store.acceptIncidents(
       context.db,
       context.workspaceId,

@@ -25,12 +25,19 @@ export const load: PageServerLoad = async ({ locals, url, depends, parent }) => 
 };
 
 /** Each `seen` is an incident's id and its count of alerts. */
-function incidentsIn(form: FormData): { incidents: unknown[] } {
+function seenIn(form: FormData): [id: string, alerts: number][] {
   const pairs = form.getAll('seen').map((pair) => String(pair).split(' '));
-  return { incidents: pairs.map(([id, alerts]) => ({ id, alerts: Number(alerts) })) };
+  return pairs.map(([id = '', alerts]) => [id, Number(alerts)]);
 }
 
 export const actions = {
-  acknowledge: (event) => act(event, acknowledgeIncidents, incidentsIn),
-  accept: (event) => act(event, acceptIncidents, incidentsIn),
+  acknowledge: (event) =>
+    act(event, acknowledgeIncidents, (form) => {
+      const alerts = Object.fromEntries(seenIn(form));
+      return { ids: Object.keys(alerts), alerts };
+    }),
+  accept: (event) =>
+    act(event, acceptIncidents, (form) => ({
+      incidents: seenIn(form).map(([id, alerts]) => ({ id, alerts })),
+    })),
 } satisfies Actions;
