@@ -111,7 +111,7 @@ function call(person, { method, path, body, query }, aim = {}) {
     '/sites/{id}/inspect': { url: '/' },
     '/sites/{id}/crawls/visits': { url: '/' },
     '/incidents/accept': { incidents: [{ id: ids.incidents, alerts: 1 }] },
-    '/incidents/acknowledge': { incidents: [{ id: ids.incidents, alerts: 1 }] },
+    '/incidents/acknowledge': { ids: [ids.incidents] },
     '/findings/dismiss': { ids: [ids.findings] },
   };
   const pick = (names, required = []) =>
