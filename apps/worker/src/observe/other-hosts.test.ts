@@ -93,7 +93,8 @@ describeWorker('another host', (rig) => {
     expect(await channel.sent()).toEqual([
       expect.stringContaining('/pricing'),
       expect.stringContaining(cdn.name),
-      expect.stringMatching(new RegExp(`^Warning: .*${cdn.name}.* \\(\\+1 resolved\\)$`)),
+      expect.stringMatching(/^Warning: .* \(\+1 resolved\)$/),
     ]);
+    expect((await channel.deliveries()).at(-1).message.entries[0].effect).toContain(cdn.name);
   });
 });
