@@ -6,7 +6,7 @@ import { NODE_FLAGS } from './test/support/node-flags.ts';
 const SLOW = [
   // They wait on the real clock, or start process after process.
   'test/{bad-days,faults,infrastructure,service,upgrade}/**/*.test.ts',
-  'test/web/{account-commands,logs,offline,sign-on,worker-away}.test.ts',
+  'test/web/{account-commands,history,logs,offline,sign-on,worker-away}.test.ts',
   'test/*.test.ts',
   'apps/worker/src/{on-schedule,checks/connectivity,observe/pages}.test.ts',
   'packages/db/src/{backup/restore,connection/durable}.test.ts',
@@ -14,10 +14,10 @@ const SLOW = [
   'apps/worker/src/{upkeep/windows,deliveries/reports,observe/move}.test.ts',
   // They walk every page or every route.
   'test/browser/!(first-start).test.ts',
-  'test/web/{access,answers,api}.test.ts',
+  'test/web/{access,answers,api,site-headers}.test.ts',
   // They work through files of the largest size, or thousands of generated ones.
   'packages/robots/src/{hostile,properties}.test.ts',
-  'packages/db/src/{backup/write,monitor/vacuum}.test.ts',
+  'packages/db/src/{backup/write,monitor/vacuum,stale-statistics}.test.ts',
 ];
 
 /** Tests that need no database. */
@@ -52,7 +52,7 @@ function project(name: string, include: string[], exclude: string[], options = {
 export default defineConfig({
   test: {
     // Many tests wait on a schedule, so there is room for more of them than there are cores.
-    maxWorkers: availableParallelism() + 3,
+    maxWorkers: availableParallelism() + 2,
     projects: [
       project('unit', UNIT, SLOW),
       project('service', ALL, [...UNIT, ...SLOW], { globalSetup, provide: { workerDatabase: 'cheapest' } }),

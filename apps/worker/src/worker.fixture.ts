@@ -61,10 +61,12 @@ async function hasWork(db, now) {
   );
 }
 
+/** A thread takes longer to start than most tests do, so a process's tests share them. */
+const threads = startThreads(new URL('../../cli/dist/thread.js', import.meta.url));
+
 export function createRig(database, queue, smtp, workspaceId, errors) {
   const { db } = database;
-  const threads = startThreads(new URL('../../cli/dist/thread.js', import.meta.url));
-  const closers = [threads.close];
+  const closers = [];
   // Starting a minute back leaves a new site's first check to the test, until it moves the clock.
   let ahead = -60_000;
   // A site's turn in its interval comes from its id. These have just had theirs, so none comes by chance.
