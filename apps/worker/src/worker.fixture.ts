@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { addSites, schema, startQueue } from '@robotswatch/db';
 import { startThreads } from '@robotswatch/db/threads';
 import { channelsToWake, findDueWork } from '@robotswatch/db/worker';
-import { eq, sql } from 'drizzle-orm';
+import { and, eq, lte, sql } from 'drizzle-orm';
 import { pino } from 'pino';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, inject } from 'vitest';
 import { addWorkspace, DATABASE_KINDS, testDatabase } from '../../../packages/db/src/database.fixture.ts';
@@ -77,6 +77,9 @@ export function createRig(database, queue, smtp, workspaceId, errors) {
   const rowsOf = (table, column, value, order) =>
     db.select().from(table).where(eq(column, value)).orderBy(order);
   const { versions, incidents, deliveries, channels, logEntries } = schema;
+  const dueToSend = () =>
+    db.$count(deliveries, and(eq(deliveries.state, 'pending'), lte(deliveries.dueAt, rig.now())));
+  const triedAllDue = () => until(async () => (await dueToSend()) === 0, 'the due messages to be tried');
 
   const rig = {
     db,
@@ -126,12 +129,21 @@ export function createRig(database, queue, smtp, workspaceId, errors) {
       const one = async (table, column) => (await rowsOf(table, column, id, column))[0];
       return Object.assign(server, {
         id,
-        /** Serves the answer, if one is given, and checks now. */
-        async check(answer) {
-          if (answer !== undefined) server.serve(answer);
+        /** Checks now, whatever is being sent. */
+        async checkNow() {
           expect(await queue.ask('check-now', { siteId: id }, 90)).toMatchObject({
             output: { outcome: 'checked' },
           });
+        },
+        /**
+         * Serves the answer, if one is given, and checks. A message takes in all that happens before it is sent,
+         * so what is due goes first, and what the check brings goes before the test's next step.
+         */
+        async check(answer) {
+          await triedAllDue();
+          if (answer !== undefined) server.serve(answer);
+          await server.checkNow();
+          await triedAllDue();
         },
         row: () => one(schema.sites, schema.sites.id),
         schedule: () => one(schema.schedule, schema.schedule.siteId),

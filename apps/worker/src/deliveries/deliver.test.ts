@@ -118,7 +118,7 @@ describeWorker('deliveries', (rig) => {
     const waiting = [];
     const { channel: hanging } = await webhook((_, response) => waiting.push(response));
     const mail = await rig.channel();
-    await (await rig.site()).check(CLOSED);
+    await (await rig.site({}, CLOSED)).checkNow();
     await mail.reaches('sent');
     await until(() => waiting.length);
     expect(await hanging.deliveries()).toMatchObject([{ state: 'pending', attempts: 1, error: null }]);
