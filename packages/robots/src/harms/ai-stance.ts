@@ -6,7 +6,7 @@ import type { Robots } from '../file/robots.ts';
 import { groupBy } from '../memo.ts';
 import { printable } from '../prose.ts';
 import { signalsByPath, type Signals } from '../records/preferences.ts';
-import { accessOf, accessUnder } from '../rules/access.ts';
+import { accessOf, accessUnder, distinctLines } from '../rules/access.ts';
 import { rulesFor } from '../rules/rule-set.ts';
 import { cite } from '../rules/verdict.ts';
 import { AI_POLICY_CRAWLERS } from './ai-policy.ts';
@@ -78,7 +78,7 @@ export function aiStanceOf(robots: Robots, site: Site): AiStance {
     .filter(([set]) => accessUnder(set) === 'partial')
     .map(([set, crawlers]) => {
       const blocks = known.blockedBy(set);
-      const lines = [...new Set(set.rules.filter(({ allow }) => !allow).map(({ directive }) => directive))];
+      const lines = distinctLines(set).filter(({ field }) => field !== 'allow');
       const canTell = site.sitemap.size + site.listed.size > 0;
       return {
         crawlers,

@@ -3,6 +3,7 @@ import { ANY_CRAWLER } from '../crawlers/names.ts';
 import type { Robots } from '../file/robots.ts';
 import { groupBy, derive } from '../memo.ts';
 import { rulesFor, select, type RuleSet } from './rule-set.ts';
+import type { Rule } from './rule.ts';
 import { GAP, generalPaths } from './shape.ts';
 import { agentLine, cite, type Citation } from './verdict.ts';
 
@@ -55,6 +56,12 @@ export interface AccessGroup {
 
 const SHOWN_RULES = 10;
 
+/** The lines that a set's rules come from, without those that repeat an earlier one. */
+export function distinctLines({ rules }: RuleSet): Rule['directive'][] {
+  const alike = groupBy(rules, ({ directive }) => directive.field + directive.value);
+  return [...alike.values()].map(([first]) => first.directive);
+}
+
 /** The whole catalogue, grouped by having the same rules. Googlebot's group comes first. */
 export function accessSummary(robots: Robots): AccessGroup[] {
   const names = [...CRAWLERS.map(({ name }) => name), ANY_CRAWLER];
@@ -67,7 +74,7 @@ export function accessSummary(robots: Robots): AccessGroup[] {
   });
   return [...groups.values()].map((members) => {
     const set = rulesFor(robots, members[0]);
-    const lines = [...new Set(set.rules.map(({ directive }) => directive))];
+    const lines = distinctLines(set);
     const allows = lines.filter(({ field }) => field === 'allow').length;
     const agents = new Set(members.flatMap((name) => agentLine(select(robots, name), null) ?? []));
     return {

@@ -194,6 +194,15 @@ describe('access', () => {
     [['Disallow: /', 'Allow: /'], 'open'],
   ])('under %j is %s', (lines, access) => expect(accessOf(forAll(...lines), 'Googlebot')).toBe(access));
 
+  it('counts a repeated rule once', () => {
+    const robots = forAll('Disallow: /a', 'Allow: /a/b', 'User-agent: *', 'disallow:/a', 'Allow: /a/b');
+    expect(accessSummary(robots)[0]).toMatchObject({
+      allows: 1,
+      disallows: 1,
+      rules: [{ line: 2 }, { line: 3 }],
+    });
+  });
+
   it('is summed up by crawlers that have the same rules', () => {
     const robots = forAll(
       'Disallow: /a',
