@@ -162,9 +162,10 @@ describe.each(DATABASE_KINDS)('the answers, on %s', (kind) => {
 
     const ids = (await api('GET', `/findings?site=${a.id}&code=noindex`)).items.map(({ id }) => id);
     expect([
+      await api('POST', '/findings/dismiss', { ids, severity: 'notice' }),
+      await api('POST', '/findings/dismiss', { ids, severity: 'warning' }),
       await api('POST', '/findings/dismiss', { ids }),
-      await api('POST', '/findings/dismiss', { ids }),
-    ]).toEqual([{ changed: 1 }, { changed: 0 }]);
+    ]).toEqual([{ changed: 0 }, { changed: 1 }, { changed: 0 }]);
     expect((await api('GET', '/findings/tally')).groups.map(({ code, count }) => [code, count])).toEqual([
       ['no-leading-slash', 2],
       ['noindex', 1],

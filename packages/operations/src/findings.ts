@@ -150,9 +150,17 @@ export const dismissFindings = operation({
   description:
     'A finding stays dismissed unless its severity rises, it gains a quarter as many new cases, or its URLs or traffic double. If it is fixed and returns, it is a new finding.',
   role: 'editor',
-  input: z.object({ ids: z.array(z.uuid()).min(1).max(BATCH), dismissed: z.boolean().default(true) }),
+  input: z.object({
+    ids: z.array(z.uuid()).min(1).max(BATCH),
+    dismissed: z.boolean().default(true),
+    severity: severity
+      .optional()
+      .describe(
+        'The highest severity that you saw among them. One that has since risen above it is left as it is.',
+      ),
+  }),
   output: z.object({ changed: z.int().describe('How many were actually changed.') }),
-  handle: async ({ db, workspaceId }, { ids, dismissed }) => ({
-    changed: await store.setDismissed(db, workspaceId, ids, dismissed),
+  handle: async ({ db, workspaceId }, { ids, dismissed, severity }) => ({
+    changed: await store.setDismissed(db, workspaceId, ids, dismissed, severity),
   }),
 });

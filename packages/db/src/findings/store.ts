@@ -1,5 +1,5 @@
 import { outgrows, type Audit } from '@robotswatch/incidents';
-import { and, eq, notInArray, sql } from 'drizzle-orm';
+import { and, eq, gte, notInArray, sql } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { findings } from '../schema/index.ts';
@@ -66,18 +66,24 @@ export async function storeFindings(tx: Db, site: Site, audit: Audit, now: Date)
     });
 }
 
-/** Returns how many of the workspace's findings were not so already. */
+/** Returns how many of the workspace's findings were not so already. Those more severe than `upTo` are left. */
 export async function setDismissed(
   db: Db,
   workspaceId: string,
   ids: string[],
   dismissed: boolean,
+  upTo: (typeof FINDING_SEVERITIES)[number] = 'critical',
 ): Promise<number> {
   const changed = await db
     .update(findings)
     .set({ dismissed, dismissedExtent: dismissed ? sql`extent` : null })
     .where(
-      and(eq(findings.workspaceId, workspaceId), anyOf(findings.id, ids), eq(findings.dismissed, !dismissed)),
+      and(
+        eq(findings.workspaceId, workspaceId),
+        anyOf(findings.id, ids),
+        eq(findings.dismissed, !dismissed),
+        gte(findings.rank, FINDING_SEVERITIES.indexOf(upTo)),
+      ),
     )
     .returning({ siteId: findings.siteId });
   await refreshState(db, [...new Set(changed.map(({ siteId }) => siteId))]);
