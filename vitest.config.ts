@@ -14,7 +14,7 @@ const SLOW = [
   'apps/worker/src/{upkeep/windows,deliveries/reports,observe/move}.test.ts',
   // They walk every page or every route.
   'test/browser/!(first-start).test.ts',
-  'test/web/{access,answers,api,site-headers}.test.ts',
+  'test/web/{access,answers,api,limited-viewer,site-headers}.test.ts',
   // They work through files of the largest size, or thousands of generated ones.
   'packages/robots/src/{hostile,properties}.test.ts',
   'packages/db/src/{backup/write,monitor/vacuum,stale-statistics}.test.ts',
