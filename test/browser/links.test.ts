@@ -56,15 +56,18 @@ describe.skipIf(!POSTGRES_URL)('on Postgres', () =>
         await check(site, OPEN);
       }
       const [first, ...others] = sites;
+      const allSent = () =>
+        until(async () => (await sql`select from deliveries where state = 'pending'`).length === 0);
       await check(first, CLOSED);
       await mailOf(SUBJECTS.alert);
+      await allSent();
       await sql`update incidents set remind_at = now()`;
       await mailOf(SUBJECTS.reminder);
       await check(first, OPEN);
       await mailOf(SUBJECTS.recovery);
 
       // While a channel's lease is held nothing is sent, so the alerts are sure to be grouped.
-      await until(async () => (await sql`select from deliveries where state = 'pending'`).length === 0);
+      await allSent();
       await until(async () => (await sql`select from channels where ticket is not null`).length === 0);
       await sql`update channels set ticket = gen_random_uuid(), leased_until = now() + interval '1 hour'`;
       for (const site of others) await check(site, CLOSED);

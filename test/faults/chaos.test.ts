@@ -79,7 +79,11 @@ it.skipIf(!POSTGRES_BIN)(
         const worker = workers[roll(3)];
         worker.signal('SIGSTOP');
         await sleep(2 * LEASE_SECONDS * 1000);
+        // No lease can stop a mail that is on its way, so this one might otherwise arrive after a later one.
+        await smtp.close();
         worker.signal('SIGCONT');
+        await sleep(1000);
+        await smtp.reopen();
       },
     ]);
 

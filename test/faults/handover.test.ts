@@ -21,6 +21,8 @@ describe.each(DATABASE_KINDS)('on %s', (kind) => {
     await service.api('POST', '/sites', { url: site.origin });
     await until(() => smtp.mails.length === 1);
 
+    // Only the dead process's lease is to run out.
+    service.env.LEASE_SECONDS = '30';
     await service.restart();
     const deliveries = async () => (await service.api('GET', '/deliveries')).items;
     await until(async () => (await deliveries())[0].state === 'sent');

@@ -1,4 +1,5 @@
 import { userAgentOf } from '@robotswatch/robots';
+import { until } from './process.ts';
 
 /** Each is an address and a User-Agent. The lists in ranges/ have the first three. */
 export const GOOGLE = ['192.0.2.1', userAgentOf('Googlebot')];
@@ -23,3 +24,7 @@ export const logLines = (who, time, count, { status = 200, under = '/p/' } = {})
   Array.from({ length: count }, (_, n) =>
     logLine(who, time - (count - 1 - n) * 1000, under + n, status),
   ).join('');
+
+/** Crawls are listed by UTC day, so a line that is dated ahead must not fall on tomorrow. */
+export const roomInToday = (seconds) =>
+  until(() => Date.now() % 86_400_000 < 86_400_000 - seconds * 1000, 'midnight', seconds + 10);

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { until } from '../support/process.ts';
-import { startAnyService } from '../support/service.ts';
+import { OWNER, startAnyService } from '../support/service.ts';
 import { CLOSED, OPEN, startSite } from '../support/site.ts';
 import { startSmtp } from '../support/smtp.ts';
 import { watchSite } from '../support/watched-site.ts';
@@ -281,6 +281,7 @@ test.each(['after', 'during'])(
     onTestFinished(() => (smtp.onMail = null));
     const site = await watchSite(service, CLOSED, { tags: [when] });
     const alert = await deliveryTo(channel, 'sent');
+    await until(() => smtp.about(site).some(({ to }) => to.text === OWNER.email));
     if (when === 'after') await move();
     await site.check(OPEN);
     await until(() => smtp.about(site).some(({ subject }) => subject.startsWith('Resolved')));

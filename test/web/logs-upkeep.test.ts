@@ -10,7 +10,7 @@ import { afterAll, expect, it } from 'vitest';
 import { CLOSED, describeWorker, html, HOUR, OPEN, until } from '../../apps/worker/src/worker.fixture.ts';
 import { startArchive } from '../support/archive.ts';
 import { startDnsServer } from '../support/dns.ts';
-import { CHATGPT, GOOGLE, GPTBOT, logLine, logLines } from '../support/logs.ts';
+import { CHATGPT, GOOGLE, GPTBOT, logLine, logLines, roomInToday } from '../support/logs.ts';
 
 const RANGES = fileURLToPath(new URL('../support/ranges', import.meta.url));
 const DAY_MS = 86_400_000;
@@ -110,16 +110,21 @@ describeWorker('access logs', (rig) => {
     ]);
   });
 
-  it('takes back a verdict when the next check finds that the file had changed', async () => {
-    const site = await watch(CLOSED);
-    await backdate(site, 5);
-    await site.send(logLine(GPTBOT, daysAgo(1), '/a') + logLine(GPTBOT, Date.now() + 120_000, '/b'));
-    expect((await site.crawl('GPTBot')).disallowed).toBe(2);
-    await rig.advance(300);
-    await site.check(OPEN);
-    await rig.settle();
-    expect((await site.crawl('GPTBot')).disallowed).toBe(1);
-  });
+  it(
+    'takes back a verdict when the next check finds that the file had changed',
+    { timeout: 300_000 },
+    async () => {
+      await roomInToday(150);
+      const site = await watch(CLOSED);
+      await backdate(site, 5);
+      await site.send(logLine(GPTBOT, daysAgo(1), '/a') + logLine(GPTBOT, Date.now() + 120_000, '/b'));
+      expect((await site.crawl('GPTBot')).disallowed).toBe(2);
+      await rig.advance(300);
+      await site.check(OPEN);
+      await rig.settle();
+      expect((await site.crawl('GPTBot')).disallowed).toBe(1);
+    },
+  );
 
   it('drops URLs after 30 days, keeps the totals, and still counts an old log once', async () => {
     const site = await watch();

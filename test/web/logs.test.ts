@@ -3,7 +3,16 @@ import { request as httpRequest } from 'node:http';
 import { gunzipSync, gzipSync, unzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { DATABASE_KINDS } from '../../packages/db/src/database.fixture.ts';
-import { CHATGPT, GOOGLE, GPTBOT, IMPOSTOR, logLine, logLines, VISITOR } from '../support/logs.ts';
+import {
+  CHATGPT,
+  GOOGLE,
+  GPTBOT,
+  IMPOSTOR,
+  logLine,
+  logLines,
+  roomInToday,
+  VISITOR,
+} from '../support/logs.ts';
 import { until } from '../support/process.ts';
 import { OWNER, startService } from '../support/service.ts';
 import { startSite } from '../support/site.ts';
@@ -188,6 +197,7 @@ describe.each(DATABASE_KINDS)('access logs, on the %s database', (kind) => {
   });
 
   test('takes a log from the dashboard, and says which version was fetched', async () => {
+    await roomInToday(30);
     const own = await startSite();
     onTestFinished(own.close);
     const { id } = await api('POST', '/sites', { url: own.origin });

@@ -104,6 +104,7 @@ describeWorker('on the schedule', (rig) => {
     await snooze(snoozed, 2);
     await acceptIncident(rig.db, rig.workspaceId, (await accepted.incidents())[0].id, rig.act());
     await removeSites(rig.db, rig.workspaceId, [removed.id]);
+    await rig.settle();
     await rig.smtp.reopen();
     await rig.advance(11 * MINUTE);
     await until(async () => (await channel.deliveries()).every(({ state }) => state === 'withdrawn'));

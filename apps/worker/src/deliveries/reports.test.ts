@@ -47,6 +47,7 @@ describeWorker('a weekly report', (rig) => {
     await rig.pass((await schedule(channel, scope)) + 2 * HOUR);
     await until(async () => (await channel.row()).lastError);
     await step();
+    await rig.settle();
     await rig.smtp.reopen();
     await rig.pass(HOUR / 4);
   }

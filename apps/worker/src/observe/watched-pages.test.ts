@@ -80,7 +80,7 @@ describeWorker('a watched page', (rig) => {
   });
 
   it('is not read for each check of a file that only has a new timestamp', async () => {
-    const site = await rig.site({ intervalSeconds: 60 }, (_, response) =>
+    const site = await rig.site({ intervalSeconds: 60, pagesPerDay: 24 }, (_, response) =>
       response.end(`# ${Math.random()}\n${OPEN}`),
     );
     await site.check();
