@@ -47,7 +47,8 @@ export function createGrouping(context: Context): Grouping {
       const repaired = decision.updates.flatMap(({ news }) =>
         news?.entry.event === 'resolved' ? news.entry.kind! : [],
       );
-      if (reason === 'too-soon' || ((opens(decision) || decision.launch.entry) && versions.length > 0))
+      const alerts = opens(decision) || decision.updates.some(({ reason }) => reason === 'worsened');
+      if (reason === 'too-soon' || ((alerts || decision.launch.entry) && versions.length > 0))
         await recheck(workspaceId, 'alert');
       else if (repaired.length > 0) await recheck(workspaceId, 'repair', repaired);
       else if (decision.change && (await wantsEveryChange(context.db, workspaceId)))

@@ -81,6 +81,18 @@ describeWorker('sites that have news together', (rig) => {
     expect(client[0].text).not.toContain('slow-payer');
   });
 
+  it('get one message for one edit that worsens their incidents', async () => {
+    await rig.channel();
+    const sites = await watched(3);
+    await ship(sites, () => `${OPEN}User-agent: Bingbot\nDisallow: /\n`);
+    // Sites whose incident is recent are left to their schedule.
+    for (let check = 0; check < 10; check++) await Promise.all(sites.map((site) => site.check()));
+    await rig.pass(2 * MINUTE);
+    await ship(sites, () => CLOSED);
+    expect(await sites[0].log()).toEqual(['opened', 'worsened']);
+    expect(subjects()).toEqual(Array(2).fill(expect.stringMatching(/^Critical.* 3 sites/)));
+  });
+
   it('get two all-clears for repairs that come one by one', async () => {
     await rig.channel();
     const sites = await watched(5);
