@@ -1,4 +1,11 @@
-import { rerouteAlerts, retryDelivery, schema, updateChannel, updateSites } from '@robotswatch/db';
+import {
+  acceptIncident,
+  rerouteAlerts,
+  retryDelivery,
+  schema,
+  updateChannel,
+  updateSites,
+} from '@robotswatch/db';
 import { expect, it } from 'vitest';
 import { CLOSED, describeWorker, HOUR, OPEN, until } from '../worker.fixture.ts';
 
@@ -49,6 +56,7 @@ describeWorker('a queued message goes by the tags that hold when it is sent', (r
     await rig.queue.ask('check-now', { siteId: stays.id }, 90);
     await Promise.all([hasFailed(a), hasFailed(b)]);
     await Promise.all([retag(moves, 'c'), retag(only, 'c')]);
+    await rig.settle();
     await rig.smtp.reopen();
     rig.jump(HOUR / 4);
     await Promise.all([a.reaches('sent'), b.reaches('withdrawn')]);
@@ -138,6 +146,19 @@ describeWorker('a queued message goes by the tags that hold when it is sent', (r
     await rig.pass(25 * HOUR);
     await a.reaches('withdrawn');
     expect(await b.sent()).toEqual([`Daily digest: 1 change on ${site.name}`]);
+  });
+
+  it("puts a withdrawn alert's change in the next digest, if its own day's has gone", async () => {
+    const a = await client('a', { digestFrom: new Date(rig.now() - 23 * HOUR * 1000) });
+    const site = await checkedSite('a');
+    await rig.smtp.close();
+    await site.check(CLOSED);
+    await rig.pass(2 * HOUR);
+    await until(async () => (await a.row()).digestFrom > (await site.versions()).at(-1).seenAt);
+    await acceptIncident(rig.db, rig.workspaceId, (await site.incidents())[0].id, rig.act());
+    await mailIsBack();
+    await rig.pass(25 * HOUR);
+    expect(await a.sent()).toEqual([`Daily digest: 1 change on ${site.name}`]);
   });
 
   it('takes a site out of a digest, subject and all', async () => {

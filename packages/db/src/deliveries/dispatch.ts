@@ -81,8 +81,9 @@ async function decide(
 async function storeWithdrawn(tx: Db, { channel, decided }: Taken, now: Date): Promise<void> {
   for (const { id, reason } of decided.withdrawn)
     await tx.update(alerts).set({ withdrawn: reason }).where(eq(alerts.id, id));
-  for (const { siteId, checkedAt, isOwed } of decided.forDigest ?? [])
-    await tx
+  const digestOwed = { ...channel.digestOwed };
+  for (const { siteId, checkedAt, isOwed } of decided.forDigest ?? []) {
+    const changes = await tx
       .update(versions)
       .set({ forDigest: true, ...(isOwed && { sentAtOnce: false }) })
       .where(
@@ -92,7 +93,14 @@ async function storeWithdrawn(tx: Db, { channel, decided }: Taken, now: Date): P
           eq(versions.confirmed, true),
           isNotNull(versions.effect),
         ),
-      );
+      )
+      .returning({ id: versions.id });
+    // The digest for that day may have gone while the message waited.
+    if (changes.length > 0 && checkedAt < new Date(digestOwed[siteId] ?? channel.digestFrom))
+      digestOwed[siteId] = checkedAt.toISOString();
+  }
+  if (decided.forDigest?.length)
+    await tx.update(channels).set({ digestOwed }).where(eq(channels.id, channel.id));
   if (decided.changes?.length && channel.everyChangeSince)
     await enqueueMessage(tx, channel, changeMessage(decided.changes), { now, dueAt: now });
 }

@@ -23,7 +23,7 @@ export interface Change {
 interface DigestState {
   /** The next digest covers changes from here on, and goes a day later. */
   digestFrom: Date;
-  /** For sites that were snoozed at an earlier digest, by id: from when their changes are owed, in ISO 8601. */
+  /** For sites whose changes an earlier digest had to leave out, by id: from when they are owed, in ISO 8601. */
   digestOwed: Record<string, string>;
 }
 
