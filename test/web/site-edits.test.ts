@@ -44,12 +44,17 @@ test('a site is known by the www name that it redirects to', async () => {
   expect((await api('GET', '/sites')).items).toMatchObject([{ id, tags: ['new'] }]);
 });
 
-test('an incident is not acknowledged in bulk if it has alerted since it was seen', async () => {
+test('an incident is not acknowledged, alone or in bulk, if it has alerted since it was seen', async () => {
   await watchSite(service, CLOSED);
   const [{ id, alerts }] = (await api('GET', '/incidents')).items;
   const acknowledged = async (more) =>
     (await api('POST', '/incidents/acknowledge', { ids: [id], ...more })).ids;
   expect(await acknowledged({ alerts: { [id]: alerts - 1 } })).toEqual([]);
+  const alone = async (alerts) =>
+    (await service.request('POST', `/incidents/${id}/acknowledge`, { alerts })).status;
+  expect(await alone(alerts - 1)).toBe(409);
+  expect((await api('GET', `/incidents/${id}`)).acknowledgedAt).toBeNull();
+  expect(await alone(alerts)).toBe(200);
   expect(await acknowledged({ alerts: { [id]: alerts } })).toEqual([id]);
   expect(await acknowledged()).toEqual([id]);
 });

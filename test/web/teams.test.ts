@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { eventsApi } from '../../packages/channels/src/pagerduty/events-api.fixture.ts';
 import { until } from '../support/process.ts';
 import { apiClient, OWNER, startAnyService } from '../support/service.ts';
-import { startSite } from '../support/site.ts';
+import { CLOSED, startSite } from '../support/site.ts';
 import { startSmtp } from '../support/smtp.ts';
 import { addMember, addOutsider, signedIn, visitor } from '../support/visitor.ts';
 
@@ -164,6 +165,25 @@ describe('with no SMTP server', () => {
     expect((await owner.request('DELETE', '/workspace?name=Main')).status).toBe(400);
     await owner.api('DELETE', '/workspace?name=Brief');
     expect((await owner.api('GET', '/me')).workspace.name).toBe('Main');
+  });
+
+  test('a workspace is not removed until its alerts on a pager are resolved', async () => {
+    const [owner, pager, site] = await Promise.all([
+      member('paged', 'owner'),
+      eventsApi(),
+      startSite(CLOSED),
+    ]);
+    onTestFinished(site.close);
+    const { id } = await owner.api('POST', '/workspaces', { name: 'Paging' });
+    await owner.api('POST', `/workspaces/${id}/switch`);
+    const channel = await owner.api('POST', '/channels', pager.destination);
+    await owner.api('POST', '/sites', { url: site.origin });
+    await until(() => pager.pages);
+    const remove = () => owner.request('DELETE', '/workspace?name=Paging');
+    expect((await (await remove()).json()).detail).toContain('alerts open on PagerDuty');
+    await owner.api('DELETE', `/channels/${channel.id}`);
+    await until(async () => (await remove()).ok);
+    expect(pager.actions()).toEqual(['trigger', 'resolve']);
   });
 
   test("one user's workspaces have different names, or are told apart by their owners", async () => {

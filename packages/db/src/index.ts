@@ -87,6 +87,7 @@ export { createFairQueue, type FairQueue, type Lane } from './queue/fair-queue.t
 export { startQueue, type Queue } from './queue/queue.ts';
 export * as schema from './schema/index.ts';
 export { secretNamed } from './secret.ts';
+export { countPagerAlerts } from './channels/pagers.ts';
 export { rerouteAlerts } from './deliveries/reroute.ts';
 export { retryDelivery } from './deliveries/dispatch.ts';
 export {

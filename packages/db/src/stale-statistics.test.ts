@@ -9,7 +9,9 @@ import { loadPackedSituation } from './checks/load.ts';
 import { addWorkspace, DATABASE_KINDS, testDatabase } from './database.fixture.ts';
 import { channelsToWake, takeDelivery } from './deliveries/dispatch.ts';
 import { alertHistory } from './deliveries/enqueue.ts';
+import { acknowledgeIncidents } from './incidents/act.ts';
 import { listIncidents } from './incidents/list.ts';
+import { handOverAlerts } from './incidents/others.ts';
 import { recheckWorkspace } from './schedule/recheck.ts';
 import { channels } from './schema/index.ts';
 import { addSites } from './sites/add.ts';
@@ -25,9 +27,9 @@ const json = (value) => sql`${JSON.stringify(value)}::text::jsonb`;
 /** Gives every site an incident, and its alert to every channel. */
 const blockAll = (incidentState, deliveryState) => sql`
   with opened as (
-    insert into incidents (workspace_id, site_id, kind, severity, state, memory, report, opened_at, ended_at)
+    insert into incidents (workspace_id, site_id, kind, severity, state, memory, report, opened_at, remind_at, ended_at)
     select workspace_id, id, 'site-blocked', 'critical', ${incidentState},
-      '{"shown": [], "told": [], "excusedBefore": [], "since": 0}', '{}', now(),
+      '{"shown": [], "told": [], "excusedBefore": [], "since": 0}', '{}', now(), now(),
       case when ${incidentState} <> 'open' then now() end
     from sites returning id, site_id),
   logged as (insert into log_entries (site_id, incident_id, at, action) select site_id, id, now(), 'opened' from opened),
@@ -82,6 +84,12 @@ describe.each(DATABASE_KINDS.flatMap((kind) => ['no', 'only resolved'].map((past
         'grouping the alerts',
         ALL,
         (tx) => takeDelivery(tx, { channelId, ticket }, { groupSeconds: 10, now }),
+      ],
+      ['handing over the alerts of 50 sites', ALL, (tx) => handOverAlerts(tx, workspaceId, siteIds, now)],
+      [
+        'acknowledging one',
+        ALL,
+        (tx) => acknowledgeIncidents(tx, workspaceId, [incidentId], { actor: null, now }),
       ],
     ])('%s reads fewer than %i rows', (_, most, work) =>
       database.db.transaction(async (tx) => {

@@ -5,8 +5,8 @@ export { sendEscalations } from './channels/escalations.ts';
 export { followDestination, type Channel } from './channels/manage.ts';
 export {
   followUpPagerAlerts,
-  acknowledgedPagerAlert,
   forgetPagerAlert,
+  hasSpentPagerAlert,
   openPagerAlert,
 } from './channels/pagers.ts';
 export { recordSentTest } from './channels/sent.ts';

@@ -1,11 +1,11 @@
 import type { SendResult } from '@robotswatch/channels';
 import { isPager } from '@robotswatch/channels/table';
 import {
-  acknowledgedPagerAlert,
   channelLeases,
   channelsToWake,
   followDestination,
   forgetPagerAlert,
+  hasSpentPagerAlert,
   leaseChannel,
   openPagerAlert,
   recordAttempt,
@@ -36,16 +36,15 @@ export async function sendTo(
   const trigger = isPager(destination) ? message.entries.find((entry) => !isFollowUp(entry)) : undefined;
   const send = (what: Message): Promise<SendResult> =>
     sender.send(destination, what, { id, unsubscribeUrl, workspaceId });
-  // A trigger that joins an acknowledged alert would page nobody, so that one is resolved first.
-  const acknowledged = trigger && (await acknowledgedPagerAlert(db, channel, trigger));
-  if (acknowledged) {
+  // A trigger that joins a spent alert would page nobody, so that one is resolved first.
+  if (trigger && (await hasSpentPagerAlert(db, channel, trigger))) {
     const resolved = await send(followUpMessage(trigger, 'worsened', now()));
     if (resolved.outcome !== 'sent') return resolved;
-    await forgetPagerAlert(db, acknowledged);
+    await forgetPagerAlert(db, channel, trigger);
   }
   const opened = trigger && (await openPagerAlert(db, channel, trigger));
   const result = await send(message);
-  if (opened && result.outcome === 'failed' && result.permanent) await forgetPagerAlert(db, opened);
+  if (opened && result.outcome === 'failed' && result.permanent) await forgetPagerAlert(db, channel, trigger);
   if (result.outcome === 'sent' && result.moved) await followDestination(db, channel, result.moved);
   return result;
 }

@@ -114,6 +114,22 @@ describeWorker('on call', (rig) => {
     expect(JSON.stringify(kept)).not.toMatch(new RegExp(`${KEY}|${OTHER_KEY}`));
   });
 
+  it('keeps an alert that two channels share open until both are removed', async () => {
+    const api = await pager({ tags: ['shops'] });
+    const other = await rig.channel({
+      destination: api.destination,
+      leastSeverity: 'critical',
+      tags: ['europe'],
+    });
+    await (await rig.site({ tags: ['europe', 'shops'] })).check(CLOSED);
+    await mine(removeChannel, api.channel.id);
+    await rig.settle();
+    expect([api.pages, api.open()]).toEqual([1, ['triggered']]);
+    await mine(removeChannel, other.id);
+    await rig.settle();
+    expect(api.open()).toEqual([]);
+  });
+
   it('pages anew for an acknowledged incident that gets worse, and for one that outlasts a pause', async () => {
     const api = await pager();
     const site = await rig.site({ intervalSeconds: 7 * 24 * HOUR, pinned: ['/a', '/b'] });
@@ -133,16 +149,71 @@ describeWorker('on call', (rig) => {
     expect([api.pages, api.open()]).toEqual([3, ['triggered']]);
   });
 
-  it('pages once for twins, and escalates neither once one is acknowledged', async () => {
-    const [api, channel] = [await pager(), await escalating()];
+  async function blockedTwins() {
     const server = await rig.server(CLOSED);
     server.serve(redirectTo(server.originAs('www.shop.localhost')), 'shop.localhost /*');
-    const twins = [await rig.named(server, 'shop.localhost'), await rig.named(server, 'www.shop.localhost')];
-    for (const site of twins) await site.check();
+    const twins = [];
+    for (const name of ['shop.localhost', 'www.shop.localhost']) {
+      const site = await rig.named(server, name);
+      await site.check();
+      twins.push(Object.assign(site, { incident: (await site.incidents())[0].id }));
+    }
     await rig.settle();
-    await acknowledge({ incident: (await twins[0].incidents())[0].id });
-    await rig.pass(16 * 60);
-    expect([api.pages, await channel.told()]).toEqual([1, []]);
+    return twins;
+  }
+
+  it.each([0, 1])(
+    'pages once for twins, and escalates neither once twin %i is acknowledged',
+    async (place) => {
+      const [api, channel] = [await pager(), await escalating()];
+      await acknowledge((await blockedTwins())[place]);
+      await rig.pass(16 * 60);
+      expect([api.pages, api.open(), await channel.told()]).toEqual([1, ['acknowledged'], []]);
+    },
+  );
+
+  it.each(['paused', 'removed'])(
+    'tells of the other twin once the one that was told of is %s',
+    async (how) => {
+      const [api, mail, late] = [await pager(), await rig.channel(), await escalating()];
+      const [first, second] = await blockedTwins();
+      await rig.pass(16 * 60);
+      await ENDINGS[how](first);
+      await rig.pass(1);
+      expect([api.pages, api.open()]).toEqual([2, ['triggered']]);
+      await rig.pass(16 * 60);
+      await second.check(OPEN);
+      for (const channel of [mail, late]) expect((await channel.sent()).at(-1)).toMatch(/^Resolved: .*www/);
+    },
+  );
+
+  it('pages for an incident that returns before its end has arrived', async () => {
+    const api = await pager();
+    const site = await blockedSite();
+    await acknowledge(site);
+    await rig.settle();
+    api.isDown = true;
+    await site.check(OPEN);
+    await rig.settle();
+    await site.check(CLOSED);
+    api.isDown = false;
+    await rig.pass(10 * 60);
+    expect([api.pages, api.open()]).toEqual([2, ['triggered']]);
+  });
+
+  it('pages for what is open once a key is corrected, and not again at another edit', async () => {
+    const api = await pager();
+    await blockedSite();
+    await acknowledge(await blockedSite());
+    await rig.settle();
+    // The database's own clock dates the edit.
+    await mine(updateChannel, api.channel.id, { destination: { ...api.destination, routingKey: OTHER_KEY } });
+    rig.jump(60);
+    for (let edits = 0; edits < 2; edits++) {
+      await escalateOpenIncidents(rig.db, api.channel.id);
+      await rig.settle();
+    }
+    expect(api.events.filter((event) => event.routing_key === OTHER_KEY)).toHaveLength(1);
   });
 
   it("counts a pager's server among those that show the network to be up", async () => {
@@ -210,6 +281,21 @@ describeWorker('on call', (rig) => {
     await Promise.all([tick(), tick()]);
     await escalateOpenIncidents(rig.db, channel.id);
     await tick();
+    expect(await channel.told()).toEqual(['Critical']);
+  });
+
+  it('waits afresh for an acknowledged incident that gets worse, also after an edit of the channel', async () => {
+    const channel = await escalating();
+    const site = await rig.site({ intervalSeconds: 7 * 24 * HOUR, pinned: ['/a', '/b'] });
+    await site.check();
+    await site.check(`${OPEN}Disallow: /a\n`);
+    await acknowledge({ incident: (await site.incidents())[0].id });
+    await escalateOpenIncidents(rig.db, channel.id);
+    await rig.pass(10 * 60);
+    await site.check(`${OPEN}Disallow: /a\nDisallow: /b\n`);
+    await rig.pass(10 * 60);
+    expect(await channel.told()).toEqual([]);
+    await rig.pass(5 * 60);
     expect(await channel.told()).toEqual(['Critical']);
   });
 

@@ -109,11 +109,8 @@ describeWorker('a site that moves', (rig) => {
     expect([await site.open(), (await site.row()).moveBegunAt]).toEqual([[], expect.any(Date)]);
   });
 
-  it.each([
-    ['site-blocked', CLOSED, OPEN, '/robots.txt'],
-    ['noindex', NOINDEX, html(), '/'],
-  ])('and its new site send one alert and one all-clear for %s there', async (kind, bad, good, path) => {
-    const [channel, site] = [await rig.channel(), await shop()];
+  /** Moves it, and returns its new site, which is then watched. */
+  async function movedSite(site) {
     await setMove(site, NEW);
     await addNewSite(rig.db, await site.row(), { origin: site.originAs(NEW) }, true, rig.act());
     const [row] = await rig.db.select().from(schema.sites).where(schema.sites.awaitsMove);
@@ -123,6 +120,15 @@ describeWorker('a site that moves', (rig) => {
     await site.check();
     expect(await fresh.row()).toMatchObject({ paused: false, awaitsMove: false });
     await rig.pass(5 * MINUTE, site, fresh);
+    return fresh;
+  }
+
+  it.each([
+    ['site-blocked', CLOSED, OPEN, '/robots.txt'],
+    ['noindex', NOINDEX, html(), '/'],
+  ])('and its new site send one alert and one all-clear for %s there', async (kind, bad, good, path) => {
+    const [channel, site] = [await rig.channel(), await shop()];
+    const fresh = await movedSite(site);
 
     site.serve(bad, `${NEW} ${path}`);
     await fresh.check();
@@ -133,5 +139,22 @@ describeWorker('a site that moves', (rig) => {
     await rig.settle();
     expect(await site.open()).toEqual([]);
     expect((await channel.sent()).map((subject) => subject.split(':')[0])).toEqual(['Critical', 'Resolved']);
+  });
+
+  it('tells of its broken move once the new site, whose alert stood for both, is paused', async () => {
+    const [channel, site] = [await rig.channel(), await shop()];
+    const fresh = await movedSite(site);
+    site.serve(CLOSED, `${NEW} /robots.txt`);
+    await fresh.check();
+    await rig.settle();
+    await updateSites(rig.db, rig.workspaceId, [fresh.id], { paused: true }, rig.act());
+    await rig.settle();
+    site.serve(OPEN, `${NEW} /robots.txt`);
+    await site.check();
+    expect((await channel.sent()).map((subject) => subject.split(':')[0])).toEqual([
+      'Critical',
+      'Still critical',
+      'Resolved',
+    ]);
   });
 });

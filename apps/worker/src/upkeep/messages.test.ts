@@ -24,6 +24,7 @@ describeWorker('what time and people do to incidents', (rig) => {
     await noneOf(deliveries, eq(deliveries.state, 'pending'));
     await rig.advance(hours * HOUR);
     await noneOf(incidents, lte(incidents.remindAt, rig.now()));
+    await rig.settle();
   }
   const watched = async (file) => {
     const channel = await rig.channel({ tags: ['watched'] });
@@ -37,7 +38,9 @@ describeWorker('what time and people do to incidents', (rig) => {
     const { channel, site } = await watched(BING_OUT);
     await passHours(4);
     const ids = (await site.incidents()).map(({ id }) => id);
-    expect(await acknowledgeIncidents(rig.db, rig.workspaceId, ids, rig.act())).toEqual(ids);
+    expect([...(await acknowledgeIncidents(rig.db, rig.workspaceId, ids, rig.act()))]).toEqual([
+      [ids[0], 'done'],
+    ]);
     await passHours(4);
     expect(await channel.told()).toEqual(['Critical', 'Still critical']);
 

@@ -33,6 +33,8 @@ export async function eventsApi() {
     /** How many alerts have been opened. */
     pages: 0,
     fault: () => null,
+    /** It then takes no event. */
+    isDown: false,
     open: () => [...alerts.values()],
     actions: () => api.events.map((event) => event.event_action ?? 'change'),
   };
@@ -42,6 +44,7 @@ export async function eventsApi() {
     const answer = (status, json) => response.writeHead(status).end(JSON.stringify(json));
     const refuse = (error) =>
       answer(400, { status: 'invalid event', message: 'Event object is invalid', errors: [error] });
+    if (api.isDown) return answer(503, {});
     if (!SHAPES[request.url]) return answer(404, {});
     if (![KEY, OTHER_KEY].includes(event.routing_key)) return refuse('Invalid routing key');
     if (Buffer.byteLength(body) > 512_000 || !SHAPES[request.url].safeParse(event).success)

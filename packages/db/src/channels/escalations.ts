@@ -1,4 +1,5 @@
 // A channel that escalates hears of a critical incident only after a wait. Each wait is a row, so it survives a restart.
+import { isPager, TYPE_NAMES } from '@robotswatch/channels/table';
 import { alertMessage, escalation, route, type News } from '@robotswatch/incidents';
 import { and, eq, sql, type SQL } from 'drizzle-orm';
 import { anyOf } from '../any-of.ts';
@@ -8,6 +9,7 @@ import { onTwin } from '../incidents/others.ts';
 import { channels, escalations, incidents, schedule, sites } from '../schema/index.ts';
 
 const MOST_AT_ONCE = 1000;
+const PAGERS = TYPE_NAMES.filter((type) => isPager({ type }));
 
 /** Whether a channel covers the site, and is on, is asked when its wait is over. */
 export async function startEscalations(tx: Db, workspaceId: string, news: News[], now: Date): Promise<void> {
@@ -26,14 +28,17 @@ export async function endEscalations(tx: Db, incidentIds: string[]): Promise<voi
   if (incidentIds.length > 0) await tx.delete(escalations).where(anyOf(escalations.incidentId, incidentIds));
 }
 
-/** After a channel, by its id, or the tags of some sites have changed: waits for what is critical already. */
+/**
+ * After a channel, by its id, or the tags of some sites have changed: waits for what is critical already. A pager
+ * that does not escalate has no wait, and so is told at once of what it has not heard.
+ */
 export async function escalateOpenIncidents(db: Db, of: string | { siteIds: string[] }): Promise<void> {
   const which = typeof of === 'string' ? eq(channels.id, of) : anyOf(incidents.siteId, of.siteIds);
   await db.execute(sql`insert into escalations (channel_id, incident_id, since)
     select channels.id, incidents.id, greatest(opened_at, to_timestamp((memory ->> 'since')::float8 / 1000))
     from channels join incidents using (workspace_id)
-    where ${which} and escalate_after_minutes is not null
-      and incidents.state = 'open' and severity = 'critical'
+    where ${which} and (escalate_after_minutes is not null or destination ->> 'type' in ${PAGERS})
+      and incidents.state = 'open' and severity = 'critical' and acknowledged_at is null
     for key share of incidents
     on conflict do nothing`);
 }

@@ -11,15 +11,12 @@ import type { Channel } from './manage.ts';
 
 const MOST_AT_ONCE = 1000;
 
-/**
- * Call it before the attempt, since one that seems to fail may have arrived. Returns the alert's id if it was not
- * open before.
- */
+/** Call it before the attempt, since one that seems to fail may have arrived. False if the alert was open before. */
 export async function openPagerAlert(
   db: Db,
   { id: channelId, destination }: Channel,
   entry: Entry,
-): Promise<number | null> {
+): Promise<boolean> {
   const key = { channelId, destination, incidentId: entry.incidentId!, severity: entry.severity! };
   const target = [
     pagerAlerts.incidentId,
@@ -32,7 +29,7 @@ export async function openPagerAlert(
     .values({ ...key, entry })
     .onConflictDoNothing({ target })
     .returning({ id: pagerAlerts.id });
-  return added?.id ?? null;
+  return added !== undefined;
 }
 
 const alertOf = ({ id, destination }: Channel, entry: Entry): SQL | undefined =>
@@ -43,19 +40,28 @@ const alertOf = ({ id, destination }: Channel, entry: Entry): SQL | undefined =>
     eq(pagerAlerts.destination, destination),
   );
 
-/** The id of the alert that a trigger would join, if that has been acknowledged. */
-export async function acknowledgedPagerAlert(
-  db: Db,
-  channel: Channel,
-  entry: Entry,
-): Promise<number | undefined> {
-  const which = and(alertOf(channel, entry), isNotNull(pagerAlerts.acknowledgedAt));
-  return (await db.select({ id: pagerAlerts.id }).from(pagerAlerts).where(which))[0]?.id;
+/** Whether a trigger would join an alert that has paged already: one that was acknowledged, or whose end never arrived. */
+export async function hasSpentPagerAlert(db: Db, channel: Channel, entry: Entry): Promise<boolean> {
+  const [open] = await db.select().from(pagerAlerts).where(alertOf(channel, entry));
+  if (open) return open.acknowledgedAt !== null;
+  const ends = await db
+    .select({ id: alerts.id })
+    .from(alerts)
+    .innerJoin(deliveries, eq(deliveries.id, alerts.deliveryId))
+    .where(
+      and(
+        eq(alerts.incidentId, entry.incidentId!),
+        sql`entry ->> 'event' = 'resolved' and entry ->> 'severity' = ${entry.severity}`,
+        // A follow-up keeps its destination until it is sent or withdrawn.
+        eq(deliveries.destination, channel.destination),
+      ),
+    );
+  return ends.length > 0;
 }
 
 /** For an alert that is over, or that the pager refused to open. */
-export async function forgetPagerAlert(db: Db, id: number): Promise<void> {
-  await db.delete(pagerAlerts).where(eq(pagerAlerts.id, id));
+export async function forgetPagerAlert(db: Db, channel: Channel, entry: Entry): Promise<void> {
+  await db.delete(pagerAlerts).where(alertOf(channel, entry));
 }
 
 const followUp = sql<FollowUp | null>`case
@@ -65,6 +71,19 @@ const followUp = sql<FollowUp | null>`case
   when channels.removed_at is not null then 'channel-removed'
   when incidents.acknowledged_at is not null and pager_alerts.acknowledged_at is distinct from incidents.acknowledged_at
     then 'acknowledged' end`;
+
+/** Two channels with one key trigger the same alert, which stays open while either follows it. */
+const isShared = sql<boolean>`exists (
+  select from pager_alerts same join channels its on its.id = same.channel_id
+  where same.incident_id = pager_alerts.incident_id and same.severity = pager_alerts.severity
+    and same.destination = pager_alerts.destination and its.removed_at is null)`;
+
+/** How many of a workspace's alerts are open on a pager, or have an end that is yet to arrive. */
+export async function countPagerAlerts(db: Db, workspaceId: string): Promise<number> {
+  const isOwn = sql`channel_id in (select id from channels where workspace_id = ${workspaceId})`;
+  const isEnding = sql`workspace_id = ${workspaceId} and state = 'pending' and destination is not null`;
+  return (await db.$count(pagerAlerts, isOwn)) + (await db.$count(deliveries, isEnding));
+}
 
 export const anyFollowUpDue = sql`exists (select from pager_alerts join channels on channels.id = channel_id
   left join incidents on incidents.id = incident_id left join sites on sites.id = site_id where ${followUp} is not null)`;
@@ -76,6 +95,7 @@ export async function followUpPagerAlerts(tx: Db, outbox: Outbox): Promise<void>
       alert: pagerAlerts,
       channel: channels,
       why: followUp,
+      isShared,
       acknowledgedAt: incidents.acknowledgedAt,
     })
     .from(pagerAlerts)
@@ -86,7 +106,12 @@ export async function followUpPagerAlerts(tx: Db, outbox: Outbox): Promise<void>
     .orderBy(pagerAlerts.id)
     .limit(MOST_AT_ONCE)
     .for('update', { of: pagerAlerts, skipLocked: true });
-  for (const { alert, channel, why, acknowledgedAt } of due) {
+  for (const { alert, channel, why, isShared, acknowledgedAt } of due) {
+    const own = eq(pagerAlerts.id, alert.id);
+    if (why === 'acknowledged') await tx.update(pagerAlerts).set({ acknowledgedAt }).where(own);
+    else await tx.delete(pagerAlerts).where(own);
+    if (why === 'channel-removed' && isShared) continue;
+
     const message = followUpMessage(alert.entry, why!, outbox.now);
     // The lock keeps a site that is being removed from failing them all.
     const [incident] = await tx
@@ -98,9 +123,6 @@ export async function followUpPagerAlerts(tx: Db, outbox: Outbox): Promise<void>
       ? await enqueueAlert(tx, channel, message, outbox)
       : await enqueueMessage(tx, channel, message, outbox);
     await tx.update(deliveries).set({ destination: alert.destination }).where(eq(deliveries.id, id));
-    if (why === 'acknowledged')
-      await tx.update(pagerAlerts).set({ acknowledgedAt }).where(eq(pagerAlerts.id, alert.id));
-    else await forgetPagerAlert(tx, alert.id);
   }
 }
 
@@ -113,9 +135,14 @@ export async function takePagerEvent(
 ): Promise<Taken> {
   const { id, message, attempts, destination } = delivery;
   const entry = message.entries[0]!;
-  const isPaged = sql`exists (select from pager_alerts where incident_id = other.id and channel_id = ${channel.id})`;
+  const isPaged = sql`exists (select from pager_alerts where incident_id = other.id and channel_id = ${channel.id}
+    and pager_alerts.severity = other.severity and ${eq(pagerAlerts.destination, channel.destination)})`;
   const [found] = await tx
-    .select({ incident: incidents, site: sites, isOpenForTwin: onTwin(isPaged) })
+    .select({
+      incident: incidents,
+      site: sites,
+      isOpenForTwin: onTwin(isPaged),
+    })
     .from(incidents)
     .innerJoin(sites, eq(sites.id, incidents.siteId))
     .where(eq(incidents.id, entry.incidentId!));

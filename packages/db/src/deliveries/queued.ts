@@ -1,10 +1,11 @@
 // Loads how the incidents of a queued alert stand now, and what its channel has heard of them.
 import type { QueuedIncident } from '@robotswatch/incidents';
 import { groupBy } from '@robotswatch/robots';
-import { and, desc, eq, isNull, not, sql, type SQL } from 'drizzle-orm';
+import { and, desc, eq, isNull, not, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
+import { acrossMove } from '../incidents/others.ts';
 import { alerts, deliveries, incidents, sites } from '../schema/index.ts';
 import { alertHistory } from './enqueue.ts';
 
@@ -44,7 +45,7 @@ async function lastOfTwins(
   return new Map(rows.map(({ id, entry, endedAt }) => [id, { entry, incidentEnded: endedAt !== null }]));
 }
 
-/** Those of the incidents whose fault the channel has had from the other site of a move. Both are of a whole site. */
+/** Those of the incidents whose fault the channel has had from the other site of a move. */
 async function toldByMove(tx: Db, channelId: string, incidentIds: string[]): Promise<Set<string>> {
   // Asked first, or a mass block would search all the sites for each incident.
   const moves = await tx
@@ -55,25 +56,17 @@ async function toldByMove(tx: Db, channelId: string, incidentIds: string[]): Pro
     );
   if (moves.length === 0) return new Set();
   const targets = moves.map(({ to }) => to);
-  const isWhole = (of: SQL): SQL =>
-    sql`(${of}.kind in ('site-blocked', 'unreachable') or ${of}.report -> 'urls' ->> 0 = '/')`;
-  const wasSent = sql`other.state = 'open' and other.severity = 'critical' and not other_site.paused and exists (
+  const wasSent = sql`exists (
     select from alerts told join deliveries sent on sent.id = told.delivery_id
     where told.incident_id = other.id and told.withdrawn is null and sent.channel_id = ${channelId}
       and sent.state = 'sent' and sent.sent_at >= other.opened_at)`;
+  const isInMove = sql`incidents.kind = 'move-broken' or ${anyOf(sites.origin, targets)} or ${anyOf(sites.twin, targets)}`;
   const rows = await tx
     .select({ id: incidents.id })
     .from(incidents)
     .innerJoin(sites, eq(sites.id, incidents.siteId))
     .where(
-      sql`${anyOf(incidents.id, incidentIds)} and case when incidents.kind = 'move-broken' then exists (
-        select from sites other_site join incidents other on other.site_id = other_site.id
-        where other_site.workspace_id = sites.workspace_id and sites.moved_to in (other_site.origin, coalesce(other_site.twin, other_site.origin))
-          and other.kind = incidents.report ->> 'sameAs' and ${isWhole(sql`other`)} and ${wasSent})
-      when ${anyOf(sites.origin, targets)} or ${anyOf(sites.twin, targets)} then ${isWhole(sql`incidents`)} and exists (
-        select from sites other_site join incidents other on other.site_id = other_site.id
-        where other_site.workspace_id = sites.workspace_id and other_site.moved_to in (sites.origin, sites.twin)
-          and other.report ->> 'sameAs' = incidents.kind and ${wasSent}) end`,
+      sql`${anyOf(incidents.id, incidentIds)} and case when ${isInMove} then ${acrossMove(wasSent)} end`,
     );
   return new Set(rows.map(({ id }) => id));
 }

@@ -1,5 +1,6 @@
 import { accept, acknowledge, reopen, type Acting, type Action, type Refusal } from '@robotswatch/incidents';
-import { and, eq } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
 import { waitForSenders } from '../deliveries/enqueue.ts';
@@ -10,7 +11,7 @@ import { lockSites } from '../sites/lock.ts';
 import type { Act } from '../sites/log.ts';
 import { refreshState } from '../sites/state.ts';
 import { applyUpdates } from './apply.ts';
-import { othersOn } from './others.ts';
+import { onTwin, othersOn } from './others.ts';
 
 export type ActionResult = 'done' | 'not-found' | Refusal;
 
@@ -52,31 +53,68 @@ function actOn(
   });
 }
 
-/** Returns the ids of those that are the workspace's, are open, and have not alerted since they were `seen`. */
+/** The same faults on the twins of these incidents' sites, with their `alerts`, by id. */
+async function onTwinsOf(db: Db, workspaceId: string, ids: string[]): Promise<Map<string, number>> {
+  const judgedOrigin = sql`coalesce(${sites.twin}, ${sites.origin})`;
+  const withSites = eq(sites.id, incidents.siteId);
+  const origins = db
+    .select({ judgedOrigin })
+    .from(incidents)
+    .innerJoin(sites, withSites)
+    .where(anyOf(incidents.id, ids));
+  const isSame = onTwin(anyOf(alias(incidents, 'other').id, ids));
+  const rows = await db
+    .select({ id: incidents.id, alerts: incidents.alerts })
+    .from(incidents)
+    .innerJoin(sites, withSites)
+    .where(
+      sql`incidents.workspace_id = ${workspaceId} and incidents.state = 'open' and acknowledged_at is null
+        and case when ${judgedOrigin} in ${origins} then ${isSame} end`,
+    );
+  return new Map(rows.map(({ id, alerts }) => [id, alerts]));
+}
+
+/**
+ * `seen` has incidents' `alerts` as the person saw them, by id. Those of other workspaces get no result. Of two
+ * twins only one has paged, so to acknowledge either is to acknowledge both.
+ */
 export async function acknowledgeIncidents(
   db: Db,
   workspaceId: string,
   ids: string[],
   act: Act,
-  seen?: Map<string, number>,
-): Promise<string[]> {
-  const results = await actOn(db, workspaceId, ids, act, (acting) =>
-    acknowledge({ ...acting, seenAlerts: seen?.get(acting.incident.id) }),
-  );
-  return [...results].flatMap(([id, result]) => (result === 'done' ? id : []));
+  seen = new Map<string, number | undefined>(),
+): Promise<Map<string, ActionResult>> {
+  const acknowledgeAs = (some: string[], alerts: typeof seen): Promise<Map<string, ActionResult>> =>
+    actOn(db, workspaceId, some, act, (acting) =>
+      acknowledge({ ...acting, seenAlerts: alerts.get(acting.incident.id) }),
+    );
+  const results = await acknowledgeAs(ids, seen);
+  const done = [...results].flatMap(([id, result]) => (result === 'done' ? id : []));
+  const twins = await onTwinsOf(db, workspaceId, done);
+  const others = [...twins.keys()].filter((id) => !results.has(id));
+  if (others.length > 0) await acknowledgeAs(others, twins);
+  return results;
 }
 
 /** `seenAlerts` is the incident's `alerts` as the person saw it. */
-export async function acceptIncident(
+type ActionOnOne = (
   db: Db,
   workspaceId: string,
   id: string,
   act: Act,
   seenAlerts?: number,
-): Promise<ActionResult> {
-  const results = await actOn(db, workspaceId, [id], act, (acting) => accept({ ...acting, seenAlerts }));
-  return results.get(id) ?? 'not-found';
+) => Promise<ActionResult>;
+
+function onOne(policy: (acting: Acting) => Action): ActionOnOne {
+  return async (db, workspaceId, id, act, seenAlerts) => {
+    const results = await actOn(db, workspaceId, [id], act, (acting) => policy({ ...acting, seenAlerts }));
+    return results.get(id) ?? 'not-found';
+  };
 }
+
+export const acceptIncident = onOne(accept);
+export const reopenIncident = onOne(reopen);
 
 /** `seen` has each incident's `alerts` as the person saw it, by id. Those of other workspaces get no result. */
 export function acceptIncidents(
@@ -89,13 +127,4 @@ export function acceptIncidents(
   return actOn(db, workspaceId, [...seen.keys()], act, (acting) =>
     accept({ ...acting, seenAlerts: seen.get(acting.incident.id), mayLaunch }),
   );
-}
-
-export async function reopenIncident(
-  db: Db,
-  workspaceId: string,
-  id: string,
-  act: Act,
-): Promise<ActionResult> {
-  return (await actOn(db, workspaceId, [id], act, reopen)).get(id) ?? 'not-found';
 }

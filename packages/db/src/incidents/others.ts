@@ -1,8 +1,9 @@
 import type { Acting, Incident } from '@robotswatch/incidents';
 import { and, ne, sql, type SQL } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
-import { incidents } from '../schema/index.ts';
+import { incidents, sites } from '../schema/index.ts';
 
 type Others = (incident: Pick<Incident, 'id' | 'kind'> & { siteId: string }) => Acting['others'];
 
@@ -25,3 +26,43 @@ export const onTwin = (holds: SQL): SQL<boolean> => sql`exists (
     and coalesce(twin_site.twin, twin_site.origin) = coalesce(sites.twin, sites.origin)
     and other.state = 'open' and other.kind = incidents.kind and other.severity = incidents.severity
     and other.report -> 'fingerprint' = incidents.report -> 'fingerprint' and ${holds})`;
+
+const isWhole = (of: SQL): SQL =>
+  sql`(${of}.kind in ('site-blocked', 'unreachable') or ${of}.report -> 'urls' ->> 0 = '/')`;
+
+/** The same for the other site of a move, whose fault is the same only if it is critical and of a whole site. */
+export function acrossMove(holds: SQL): SQL<boolean> {
+  const otherWhere = (isSame: SQL): SQL => sql`exists (
+    select from sites other_site join incidents other on other.site_id = other_site.id
+    where other_site.workspace_id = sites.workspace_id and not other_site.paused
+      and other.state = 'open' and other.severity = 'critical' and ${isSame} and ${holds})`;
+  const onNewSite =
+    otherWhere(sql`sites.moved_to in (other_site.origin, coalesce(other_site.twin, other_site.origin))
+    and other.kind = incidents.report ->> 'sameAs' and ${isWhole(sql`other`)}`);
+  const onOldSite =
+    otherWhere(sql`other_site.moved_to is not null and other_site.moved_to in (sites.origin, sites.twin)
+    and other.report ->> 'sameAs' = incidents.kind`);
+  return sql`case when incidents.kind = 'move-broken' then ${onNewSite} else ${isWhole(sql`incidents`)} and ${onOldSite} end`;
+}
+
+/**
+ * Call it before some sites are paused or removed. A critical whose alert was withdrawn in favour of one of theirs has
+ * its reminder at once, so that it pages, and so that its recovery is sent.
+ */
+export async function handOverAlerts(
+  tx: Db,
+  workspaceId: string,
+  siteIds: string[],
+  now: Date,
+): Promise<void> {
+  const isLeaving = anyOf(alias(incidents, 'other').siteId, siteIds);
+  await tx
+    .update(incidents)
+    .set({ remindAt: now })
+    .from(sites)
+    .where(
+      sql`sites.id = incidents.site_id and incidents.workspace_id = ${workspaceId} and remind_at is not null
+        and case when exists (select from alerts where incident_id = incidents.id and withdrawn in ('twin', 'move'))
+          then ${onTwin(isLeaving)} or ${acrossMove(isLeaving)} end`,
+    );
+}

@@ -3,6 +3,7 @@ import { anyOf } from '../any-of.ts';
 import { escalateOpenIncidents } from '../channels/escalations.ts';
 import type { Db } from '../connection/database.ts';
 import { rerouteAlerts } from '../deliveries/reroute.ts';
+import { handOverAlerts } from '../incidents/others.ts';
 import { judgeAgain } from '../schedule/judge-again.ts';
 import { evidence, incidents, logEntries, schedule, sites } from '../schema/index.ts';
 import { readPagesSoon } from '../evidence/due.ts';
@@ -120,6 +121,7 @@ export async function updateSites(
     const before = await lockSites(tx, workspaceId, siteIds);
     const ids = before.map(({ id }) => id);
     const edits = before.map((site) => (typeof editOf === 'function' ? editOf(site) : editOf));
+    if (edits[0]?.paused) await handOverAlerts(tx, workspaceId, ids, act.now);
     const after = await storeEdits(tx, ids, edits);
     const logged = new Set(describe && (await logEdits(tx, before, after, act, describe)));
 

@@ -7,7 +7,7 @@ import { incident, readIncident, type ShownIncident } from './read.ts';
 
 const CONFLICTS: Record<Exclude<store.ActionResult, 'done' | 'not-found'>, string> = {
   launches: 'To accept this says that the site has launched.',
-  'has-news': 'More has gone wrong since this incident was shown. Read it again before you accept it.',
+  'has-news': 'More has gone wrong since this incident was shown. Read it again first.',
   'not-open': 'This incident is no longer open.',
   'not-accepted': 'Only an accepted incident can be reopened.',
   superseded: 'Another incident of this kind is open on the site, or has taken its place.',
@@ -36,22 +36,40 @@ export const acknowledgeIncidents = operation({
   output: z.object({ ids: z.array(z.uuid()).describe('Those that are open, and now acknowledged.') }),
   async handle(context, { ids, alerts }) {
     const seen = new Map(Object.entries(alerts));
-    return {
-      ids: await store.acknowledgeIncidents(context.db, context.workspaceId, ids, actOf(context), seen),
-    };
+    const results = await store.acknowledgeIncidents(
+      context.db,
+      context.workspaceId,
+      ids,
+      actOf(context),
+      seen,
+    );
+    return { ids: [...results].flatMap(([id, result]) => (result === 'done' ? id : [])) };
   },
+});
+
+const asSeen = z.object({
+  id: z.uuid().toLowerCase(),
+  alerts: z
+    .int32()
+    .optional()
+    .describe("The incident's `alerts` as you saw it. If it has alerted again since, the response is 409."),
 });
 
 export const acknowledgeIncident = operation({
   summary: 'Stop the reminders of an incident, until it has a new problem',
   role: 'editor',
-  input: z.object({ id: z.uuid() }),
+  input: asSeen,
   output: incident,
-  async handle(context, { id }) {
-    const ids = await store.acknowledgeIncidents(context.db, context.workspaceId, [id], actOf(context));
-    const shown = await readIncident(context, id);
-    if (ids.length === 0) throw new Refusal('conflict', CONFLICTS['not-open']);
-    return shown;
+  async handle(context, { id, alerts }) {
+    const seen = new Map([[id, alerts]]);
+    const results = await store.acknowledgeIncidents(
+      context.db,
+      context.workspaceId,
+      [id],
+      actOf(context),
+      seen,
+    );
+    return answer(context, id, results.get(id) ?? 'not-found');
   },
 });
 
@@ -60,13 +78,7 @@ export const acceptIncident = operation({
   description:
     'Any other problem still alerts, of the same kind too. To accept `exposed` says that the site has launched, and is meant to be open.',
   role: 'editor',
-  input: z.object({
-    id: z.uuid(),
-    alerts: z
-      .int32()
-      .optional()
-      .describe("The incident's `alerts` as you saw it. If it has alerted again since, the response is 409."),
-  }),
+  input: asSeen,
   output: incident,
   handle: async (context, { id, alerts }) =>
     answer(

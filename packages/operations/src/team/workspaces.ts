@@ -125,6 +125,11 @@ export const removeWorkspace = operation({
     if ((await store.workspacesOf(db, user.id)).length === 1)
       throw new Refusal('conflict', 'This is your only workspace. Create another first.');
     await protectFirstOwner(context);
+    if ((await store.countPagerAlerts(db, workspaceId)) > 0)
+      throw new Refusal(
+        'conflict',
+        'It has alerts open on PagerDuty, which nothing could then resolve. Remove its PagerDuty channels, and try again once PagerDuty has been told.',
+      );
     await store.removeWorkspace(db, workspaceId);
   },
 });

@@ -10,6 +10,7 @@
 
   let { incident }: { incident: ShownIncident } = $props();
   const snoozed = $derived((incident.site.snoozedUntil?.getTime() ?? 0) > now());
+  const seen = $derived({ alerts: String(incident.alerts) });
   const { launches } = $derived(KINDS[incident.kind]);
   /** A site that was shut when it was added, or that has missed its launch, may not be meant to be open yet. */
   const mayBeEarly = $derived(
@@ -41,6 +42,7 @@
     {#if !incident.acknowledgedAt}
       <Action
         action="/incidents/{incident.id}?/acknowledge"
+        fields={seen}
         done="Acknowledged: no more reminders until something new goes wrong."
       >
         <button class="small">Acknowledge</button>
@@ -49,7 +51,7 @@
     <Menu label="Accept" look="small">
       <Action
         action="/incidents/{incident.id}?/accept"
-        fields={{ alerts: String(incident.alerts) }}
+        fields={seen}
         done={launches ? 'The site is now meant to be open.' : 'Accepted as intended.'}
         class="stack tight"
       >
