@@ -78,5 +78,13 @@
       justify-content: space-between;
       column-gap: 0.5rem;
     }
+
+    /* More than fit in a row make two rows of even columns. */
+    nav:not(.inner):has(a:nth-child(6)) {
+      display: grid;
+      grid-template-columns: repeat(4, auto);
+      justify-content: stretch;
+      column-gap: 0;
+    }
   }
 </style>
