@@ -16,30 +16,11 @@ const VIEWERS_MAY = [
   'PUT /me/password',
 ];
 
-let service, site, ids, values, operations, pages, call, stop, forms, viewer, outsider, before;
-
-async function contents() {
-  const lists = [
-    'sites',
-    'incidents',
-    'channels',
-    'deliveries',
-    'invitations',
-    'members',
-    'findings',
-    'reports',
-    'sessions',
-    'windows',
-    'workspaces',
-  ];
-  const read = async (path) => (await service.api('GET', path)).items;
-  const keys = (await read('/keys')).map(({ id }) => id);
-  return { keys, lists: await Promise.all(lists.map((list) => read(`/${list}`))) };
-}
+let service, site, ids, values, operations, pages, call, contents, stop, forms, viewer, outsider, before;
 
 beforeAll(async () => {
   const walk = await startWalk();
-  ({ service, site, ids, values, operations, pages, call, stop } = walk);
+  ({ service, site, ids, values, operations, pages, call, contents, stop } = walk);
   forms = walk.formsAt(ids);
   viewer = await addMember(service.url, service, 'viewer@example.com', 'viewer');
   outsider = await addOutsider(service.url, service, 'outsider@example.com');

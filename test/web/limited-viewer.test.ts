@@ -10,7 +10,21 @@ import { startWalk, VIEWERS_FORMS } from './walk.fixture.ts';
 const LEAVING = ['POST /workspace/leave', '/settings/workspaces?/leave'];
 const SENDABLE_FORM =
   /<form method="POST"[^>]*? action="([^"]*)"(?:(?!<\/form>|<fieldset[^>]* disabled).)*<button/gs;
-let service, values, operations, pages, formsAt, call, stop, server, agency, client, key, walked, reportTo;
+let service,
+  values,
+  operations,
+  pages,
+  formsAt,
+  call,
+  contents,
+  stop,
+  server,
+  agency,
+  client,
+  key,
+  walked,
+  reportTo,
+  before;
 
 /** The ways to point a request at things: by a site's id, by a tag, by a search, and at all there is. */
 const aimsAt = (at, word) => [
@@ -57,13 +71,14 @@ const ownAims = () => agency.own.flatMap((at) => aimsAt(at, 'acme'));
 const repeatable = () => walked.filter(({ path, scoped }) => scoped && !/^\/(keys|me\/password)/.test(path));
 
 beforeAll(async () => {
-  ({ service, values, operations, pages, formsAt, call, stop } = await startWalk());
+  ({ service, values, operations, pages, formsAt, call, contents, stop } = await startWalk());
   server = await startSite();
   agency = await startAgency(service, server);
   client = agency.client;
   key = apiClient(service.url, (await client.api('POST', '/keys', { name: 'Own' })).key);
   walked = operations.filter(({ name }) => !LEAVING.includes(name));
   reportTo = new Date().toISOString();
+  before = await contents();
 }, 600_000);
 afterAll(() => Promise.all([stop?.(), server?.close()]));
 
@@ -147,4 +162,8 @@ test('gets the same answers whether or not there are other sites', async () => {
   const answers = await answersTo(client, ownAims(), repeatable());
   await agency.removeOthers();
   expect(await answersTo(client, ownAims(), repeatable())).toEqual(answers);
+});
+
+test('leaves the first workspace, whose ids they also sent, as it was', async () => {
+  expect(await contents()).toEqual(before);
 });

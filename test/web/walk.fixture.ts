@@ -69,6 +69,25 @@ async function fillWorkspace(service, site) {
   };
 }
 
+async function contentsOf(service) {
+  const lists = [
+    'sites',
+    'incidents',
+    'channels',
+    'deliveries',
+    'invitations',
+    'members',
+    'findings',
+    'reports',
+    'sessions',
+    'windows',
+    'workspaces',
+  ];
+  const read = async (path) => (await service.api('GET', path)).items;
+  const keys = (await read('/keys')).map(({ id }) => id);
+  return { keys, lists: await Promise.all(lists.map((list) => read(`/${list}`))) };
+}
+
 /** With valid input that points at the first workspace, so that only access can refuse it. `aim` points it elsewhere. */
 function callWith(ids, values, person, { method, path, body, query }, aim = {}) {
   const { at = ids, given = {}, optional = ['site', 'channel', 'ids', 'addTags'] } = aim;
@@ -127,6 +146,7 @@ export async function startWalk() {
         actions.map((action) => filled(id, at) + (action === 'default' ? '' : `?/${action}`)),
       ),
     call: (...how) => callWith(ids, values, ...how),
+    contents: () => contentsOf(service),
     stop: () => Promise.all([service.stop(), site.close(), spare.close()]),
   };
 }

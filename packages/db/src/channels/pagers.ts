@@ -32,18 +32,21 @@ export async function openPagerAlert(
   return added !== undefined;
 }
 
-const alertOf = ({ id, destination }: Channel, entry: Entry): SQL | undefined =>
+/** Channels with one destination have the same alert there, and a row each. */
+const alertAt = ({ destination }: Channel, entry: Entry): SQL | undefined =>
   and(
     eq(pagerAlerts.incidentId, entry.incidentId!),
-    eq(pagerAlerts.channelId, id),
     eq(pagerAlerts.severity, entry.severity!),
     eq(pagerAlerts.destination, destination),
   );
 
+const alertOf = (channel: Channel, entry: Entry): SQL | undefined =>
+  and(alertAt(channel, entry), eq(pagerAlerts.channelId, channel.id));
+
 /** Whether a trigger would join an alert that has paged already: one that was acknowledged, or whose end never arrived. */
 export async function hasSpentPagerAlert(db: Db, channel: Channel, entry: Entry): Promise<boolean> {
-  const [open] = await db.select().from(pagerAlerts).where(alertOf(channel, entry));
-  if (open) return open.acknowledgedAt !== null;
+  const open = await db.select().from(pagerAlerts).where(alertAt(channel, entry));
+  if (open.length > 0) return open.every(({ acknowledgedAt }) => acknowledgedAt);
   const ends = await db
     .select({ id: alerts.id })
     .from(alerts)

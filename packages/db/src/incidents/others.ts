@@ -1,9 +1,9 @@
 import type { Acting, Incident } from '@robotswatch/incidents';
-import { and, ne, sql, type SQL } from 'drizzle-orm';
+import { and, eq, isNotNull, ne, sql, type SQL } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import { anyOf } from '../any-of.ts';
 import type { Db } from '../connection/database.ts';
-import { incidents, sites } from '../schema/index.ts';
+import { incidents, schedule, sites } from '../schema/index.ts';
 
 type Others = (incident: Pick<Incident, 'id' | 'kind'> & { siteId: string }) => Acting['others'];
 
@@ -56,13 +56,21 @@ export async function handOverAlerts(
   now: Date,
 ): Promise<void> {
   const isLeaving = anyOf(alias(incidents, 'other').siteId, siteIds);
+  // To wait for another site's lock here could deadlock. One that is busy keeps its usual reminder.
+  const heirs = await tx
+    .select({ id: incidents.id })
+    .from(incidents)
+    .innerJoin(sites, eq(sites.id, incidents.siteId))
+    .innerJoin(schedule, eq(schedule.siteId, sites.id))
+    .where(
+      sql`incidents.workspace_id = ${workspaceId} and remind_at is not null
+        and case when exists (select from alerts where incident_id = incidents.id and withdrawn in ('twin', 'move'))
+          then ${onTwin(isLeaving)} or ${acrossMove(isLeaving)} end`,
+    )
+    .for('update', { of: schedule, skipLocked: true });
+  const ids = heirs.map(({ id }) => id);
   await tx
     .update(incidents)
     .set({ remindAt: now })
-    .from(sites)
-    .where(
-      sql`sites.id = incidents.site_id and incidents.workspace_id = ${workspaceId} and remind_at is not null
-        and case when exists (select from alerts where incident_id = incidents.id and withdrawn in ('twin', 'move'))
-          then ${onTwin(isLeaving)} or ${acrossMove(isLeaving)} end`,
-    );
+    .where(and(anyOf(incidents.id, ids), isNotNull(incidents.remindAt)));
 }
