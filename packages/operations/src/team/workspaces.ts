@@ -128,7 +128,7 @@ export const removeWorkspace = operation({
     if ((await store.countPagerAlerts(db, workspaceId)) > 0)
       throw new Refusal(
         'conflict',
-        'It has alerts open on PagerDuty, which nothing could then resolve. Remove its PagerDuty channels, and try again once PagerDuty has been told.',
+        'This workspace has alerts open on PagerDuty, and removing it would leave them open. Remove its PagerDuty channels, and try again once PagerDuty has been told.',
       );
     await store.removeWorkspace(db, workspaceId);
   },

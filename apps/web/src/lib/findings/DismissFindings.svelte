@@ -2,6 +2,7 @@
   import type { ShownFinding } from '@robotswatch/operations';
   import { counted } from '@robotswatch/robots';
   import Action from '$lib/ui/Action.svelte';
+  import type { Announcement } from '$lib/ui/toast.svelte.ts';
 
   /** They have one severity, and are all dismissed, or none is. */
   let { findings }: { findings: ShownFinding[] } = $props();
@@ -11,12 +12,13 @@
   // The form is gone, with its props, by the time that the answer comes.
   const done = $derived.by(() => {
     const [verb, asked] = [restores ? 'Brought back' : 'Dismissed', findings.length];
-    return ({ changed }: { changed: number }): string => {
-      const rest =
-        changed < asked
-          ? ` ${counted(asked - changed, 'finding')} had changed since this page was shown.`
-          : '';
-      return `${verb} ${counted(changed, 'finding')}.${rest}`;
+    return ({ changed }: { changed: number }): Announcement => {
+      const text = `${verb} ${counted(changed, 'finding')}.`;
+      if (changed === asked) return { text, tone: 'good' };
+      return {
+        text: `${text} ${counted(asked - changed, 'finding')} had changed since this page was shown.`,
+        tone: 'warning',
+      };
     };
   });
 </script>
